@@ -1,0 +1,1 @@
+"""Alignment of etyma with their reflexes."""

@@ -1,0 +1,53 @@
+"""The `soundshift` command: a module per subcommand, for parsing and printing only."""
+
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from importlib.util import find_spec
+from typing import NoReturn
+
+import typer
+
+from soundshift.errors import InputError, RunError
+
+COMMANDS = (
+    *("check", "align", "prepare", "fit", "ppc", "compare", "predict", "report", "paper"),
+    *("reconstruct", "trees"),
+)
+DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        help="Bayesian models of sound change. Try: soundshift fit example --model ggp",
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    app.callback()(lambda: None)
+    for name in COMMANDS:
+        if find_spec(f"soundshift.cli.{name}"):
+            app.command(name)(import_module(f"soundshift.cli.{name}").command)
+    return app
+
+
+def main(args: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit status."""
+    try:
+        build_app()(args=args, prog_name="soundshift")
+    except SystemExit as stop:
+        return int(stop.code or DONE)
+    except (InputError, RunError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        return BAD_INPUT if isinstance(error, InputError) else FAILED
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return DONE
+
+
+def run() -> NoReturn:
+    # SIGTERM unwinds like Ctrl-C, so that drafts are removed and children stopped.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""The admixture models: each language draws its words from latent dialects."""

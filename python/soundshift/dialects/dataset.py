@@ -1,0 +1,69 @@
+"""Words as bags of sound changes: all that the admixture models see of the data."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from soundshift.arrays import Floats, Ints
+from soundshift.storage.tables import read_table, write_table
+
+DATASET_FILES = ("words.csv", "changes.csv", "tokens.csv", "languages.csv")
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """The four tables, as they are saved, and array views of them that count from 0.
+
+    `change_id` and `context_id` count from 1 in row order, and a context's changes are adjacent.
+    `languages` has `language, name, latitude, longitude`, with NaN for unknown coordinates.
+    """
+
+    words: pd.DataFrame
+    changes: pd.DataFrame
+    tokens: pd.DataFrame
+    languages: pd.DataFrame
+
+    @cached_property
+    def word_language(self) -> Ints:
+        return pd.Index(self.languages["language"]).get_indexer(self.words["language"])
+
+    @cached_property
+    def change_context(self) -> Ints:
+        return self.changes["context_id"].to_numpy() - 1
+
+    @cached_property
+    def context_start(self) -> Ints:
+        """The first change of each context."""
+        return np.flatnonzero(np.diff(self.change_context, prepend=-1))
+
+    @cached_property
+    def counts(self) -> csr_array:
+        """How often each word (row) shows each change (column)."""
+        word = pd.Index(self.words["word_id"]).get_indexer(self.tokens["word_id"])
+        change = self.tokens["change_id"].to_numpy() - 1
+        shape = (len(self.words), len(self.changes))
+        return csr_array((np.ones(len(word)), (word, change)), shape=shape)
+
+    def context_totals(self, values: Floats) -> Floats:
+        """For each change on the last axis, the sum of `values` over its context."""
+        return np.add.reduceat(values, self.context_start, axis=-1)[..., self.change_context]
+
+    def with_words(self, rows: Ints) -> "Dataset":
+        """Only these words, with the same changes and languages."""
+        words = self.words.iloc[rows].reset_index(drop=True)
+        tokens = self.tokens[self.tokens["word_id"].isin(words["word_id"])]
+        return Dataset(words, self.changes, tokens.reset_index(drop=True), self.languages)
+
+    def write(self, folder: Path) -> None:
+        tables = (self.words, self.changes, self.tokens, self.languages)
+        for name, table in zip(DATASET_FILES, tables, strict=True):
+            write_table(table, folder / name)
+
+    @classmethod
+    def read(cls, folder: Path) -> "Dataset":
+        numeric = ("change_id", "context_id", "count", "latitude", "longitude")
+        return cls(*(read_table(folder / name, numeric) for name in DATASET_FILES))

@@ -1,0 +1,130 @@
+"""A finished fit, as `fit` returns it and as it is read back from its folder."""
+
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+from soundshift.arrays import Floats
+from soundshift.dialects.dataset import DATASET_FILES, Dataset
+from soundshift.dialects.posterior import Posterior
+from soundshift.errors import InputError
+from soundshift.storage.folder import Record, read_record
+from soundshift.storage.tables import read_table
+
+DRAWS_FILE = "posterior.nc"
+INTERVAL = (0.05, 0.95)
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """`run` is the content of `run.json`. `heldout` is empty unless words were held out."""
+
+    dataset: Dataset
+    posterior: Posterior
+    starts: pd.DataFrame
+    heldout: pd.DataFrame
+    run: Record
+    folder: Path | None = None
+
+    @property
+    def model(self) -> str:
+        return self.run["options"]["model"]
+
+    @property
+    def theta(self) -> pd.DataFrame:
+        """Each language's share of each component."""
+        languages = self.dataset.languages["language"]
+        return summarise(self.posterior.theta, language=languages, component=self._components)
+
+    @property
+    def phi(self) -> pd.DataFrame:
+        """The probability of each change, given its context, in each component."""
+        changes = self.dataset.changes["change_id"]
+        return summarise(self.posterior.phi, component=self._components, change_id=changes)
+
+    @property
+    def relevance(self) -> pd.DataFrame:
+        """The kernel's squared inverse length scales."""
+        return self._summarise_named(self.posterior.relevance, "dimension")
+
+    @property
+    def scales(self) -> pd.DataFrame:
+        """The standard deviations in the prior on sound changes."""
+        return self._summarise_named(self.posterior.scales, "scale")
+
+    def to_arviz(self) -> Any:
+        """The draws in ArviZ's container, with a chain for each start."""
+        import arviz
+
+        if hasattr(arviz, "InferenceData") and arviz.__version__.startswith("0."):
+            return arviz.InferenceData(posterior=self.draws())
+        return xr.DataTree.from_dict({"posterior": self.draws()})
+
+    def draws(self) -> xr.Dataset:
+        posterior, by_draw = self.posterior, ("chain", "draw")
+        variables: dict[str, Any] = {
+            "theta": ((*by_draw, "language", "component"), posterior.theta),
+            "phi": ((*by_draw, "component", "change_id"), posterior.phi),
+            **{name: (by_draw, values) for name, values in posterior.scales.items()},
+        }
+        coordinates: dict[str, Any] = {
+            "chain": np.arange(posterior.theta.shape[0]),
+            "draw": np.arange(posterior.theta.shape[1]),
+            "language": self.dataset.languages["language"].to_numpy(dtype=object),
+            "component": self._components,
+            "change_id": self.dataset.changes["change_id"].to_numpy(),
+        }
+        if posterior.relevance:
+            variables["relevance"] = ((*by_draw, "dimension"), self._stack(posterior.relevance))
+            coordinates["dimension"] = list(posterior.relevance)
+        return xr.Dataset(variables, coordinates)
+
+    @property
+    def _components(self) -> Any:
+        return np.arange(self.posterior.theta.shape[-1]) + 1
+
+    def _stack(self, named: Any) -> Floats:
+        empty = np.empty((*self.posterior.theta.shape[:2], 0))
+        return np.stack(list(named.values()), axis=-1) if named else empty
+
+    def _summarise_named(self, named: Any, column: str) -> pd.DataFrame:
+        return summarise(self._stack(named), **{column: list(named)})
+
+
+def summarise(draws: Floats, **labels: Any) -> pd.DataFrame:
+    """Mean, sd and 90% interval over starts and draws; `labels` name the remaining axes."""
+    pooled = draws.reshape(draws.shape[0] * draws.shape[1], int(np.prod(draws.shape[2:])))
+    lower, upper = np.quantile(pooled, INTERVAL, axis=0)
+    table = pd.MultiIndex.from_product(list(labels.values()), names=list(labels)).to_frame(False)
+    mean, sd = pooled.mean(axis=0, dtype=float), pooled.std(axis=0, dtype=float)
+    return table.assign(mean=mean, sd=sd, lower=lower.astype(float), upper=upper.astype(float))
+
+
+def load_fit(folder: str | PathLike[str]) -> Fit:
+    """Open a saved fit. One whose tables were changed since is refused."""
+    folder = Path(folder)
+    run = read_record(folder)
+    if run["command"] != "fit":
+        raise InputError(f"{folder} holds the results of `soundshift {run['command']}`, not a fit.")
+    heldout = ["heldout.csv"] if "heldout.csv" in run["files"] else []
+    read_record(
+        folder, [*DATASET_FILES, DRAWS_FILE, "theta.csv", "phi.csv", "starts.csv", *heldout]
+    )
+    draws = xr.load_dataset(folder / DRAWS_FILE, group="posterior", engine="h5netcdf")
+    dimensions = draws["dimension"].to_numpy() if "relevance" in draws else []
+    posterior = Posterior(
+        draws["theta"].to_numpy(),
+        draws["phi"].to_numpy(),
+        {str(name): values.to_numpy() for name, values in draws.items() if values.ndim == 2},
+        {str(name): draws["relevance"].sel(dimension=name).to_numpy() for name in dimensions},
+    )
+    scores = pd.DataFrame({"word_id": [], "log_lik": []})
+    if heldout:
+        scores = read_table(folder / "heldout.csv", ["log_lik"])
+    starts = pd.read_csv(folder / "starts.csv")
+    return Fit(Dataset.read(folder), posterior, starts, scores, run, folder)

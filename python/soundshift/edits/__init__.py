@@ -1,0 +1,1 @@
+"""The stochastic edit model on a tree."""

@@ -1,0 +1,1 @@
+"""One reader per format, and the records that they all produce."""

@@ -1,0 +1,1 @@
+"""Segments, their features and their sound classes."""

@@ -1,0 +1,1 @@
+"""Checks, figures and the HTML report, all made from saved results."""

@@ -1,0 +1,1 @@
+"""Results folders and the CSV files in them."""

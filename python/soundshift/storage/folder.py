@@ -1,0 +1,166 @@
+"""A results folder, which changes all at once and never loses a file that is not ours.
+
+`run.json` lists each file that soundshift wrote, with its checksum. New results are written to a
+hidden draft folder. Renaming the draft commits them; moving them into place is then replayed by
+whoever next opens the folder, should the writer die half way.
+"""
+
+import hashlib
+import json
+import shutil
+import tempfile
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from soundshift.errors import InputError
+
+FORMAT_VERSION = 1
+RECORD = "run.json"
+_WORKSPACE = ".soundshift"
+_COMMITTED = "committed"
+
+# Each command writes all that the ones listed for it write, so it may replace their results.
+_SUPERSEDES = {"prepare": {"align"}, "fit": {"align", "prepare"}}
+
+Record = dict[str, Any]
+
+
+def file_hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def read_record(folder: Path, verify: Collection[str] = ()) -> Record:
+    """A folder's `run.json`, after checking that the files in `verify` are as they were written."""
+    if (folder / _WORKSPACE / _COMMITTED).is_dir():
+        with _locked(folder):
+            _publish(folder)
+    record = _own_record(folder)
+    if record is None:
+        raise InputError(f"{folder} holds no soundshift results: it has no {RECORD} of ours.")
+    for name in verify:
+        if not _is_unchanged(folder, name, record):
+            state = "was changed after it was written" if (folder / name).exists() else "is missing"
+            raise InputError(
+                f"{folder / name} {state}, so these results do not match their tables. "
+                "Restore the file, or run the command again with another --out."
+            )
+    return record
+
+
+def check_destination(folder: Path, command: str, names: Collection[str] = ()) -> None:
+    """Refuse before the work, not after it, if `command` could not write `names` in `folder`."""
+    for path in (folder, *folder.parents):
+        if path.exists() and not path.is_dir():
+            raise InputError(f"{path} is a file, not a folder. Choose another --out.")
+    earlier = read_record(folder) if (folder / RECORD).exists() else {}
+    if earlier and earlier["command"] not in {command, *_SUPERSEDES.get(command, ())}:
+        raise InputError(
+            f"{folder} holds the results of `soundshift {earlier['command']}`, which "
+            f"`soundshift {command}` would remove. Choose another --out."
+        )
+    _refuse_overwriting(folder, names, earlier)
+
+
+@contextmanager
+def replacing(folder: Path, command: str, details: Mapping[str, Any]) -> Iterator[Path]:
+    """Yield a draft folder whose files then replace all earlier results in `folder`.
+
+    `details` (options, seed, input hashes and so on) go into `run.json`.
+    """
+    check_destination(folder, command)
+    head = {"format_version": FORMAT_VERSION, "soundshift_version": version("soundshift")}
+    with _draft(folder) as draft:
+        yield draft
+        _commit(folder, draft, {**head, "command": command, **details, "files": {}})
+
+
+@contextmanager
+def extending(folder: Path) -> Iterator[Path]:
+    """Yield a draft folder whose files then join the results in `folder`."""
+    read_record(folder)
+    with _draft(folder) as draft:
+        yield draft
+        _commit(folder, draft, read_record(folder))
+
+
+@contextmanager
+def _draft(folder: Path) -> Iterator[Path]:
+    with _locked(folder):
+        _publish(folder)
+        for abandoned in (folder / _WORKSPACE).glob("draft-*"):
+            shutil.rmtree(abandoned)
+        draft = Path(tempfile.mkdtemp(prefix="draft-", dir=folder / _WORKSPACE))
+        try:
+            yield draft
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    (folder / _WORKSPACE).mkdir(parents=True, exist_ok=True)
+    try:
+        with FileLock(folder / _WORKSPACE / "lock", timeout=120):
+            yield
+    except Timeout:
+        raise InputError(f"Another soundshift command is writing to {folder}.") from None
+
+
+def _commit(folder: Path, draft: Path, record: Record) -> None:
+    written = {name: file_hash(draft / name) for name in _files_in(draft)}
+    _refuse_overwriting(folder, written, _own_record(folder) or {})
+    record["files"] |= written
+    text = json.dumps(record, indent=2, ensure_ascii=False, default=str)
+    (draft / RECORD).write_text(text + "\n", encoding="utf-8")
+    draft.rename(folder / _WORKSPACE / _COMMITTED)
+    _publish(folder)
+
+
+def _publish(folder: Path) -> None:
+    """Move committed files into place, the record last. Safe to repeat from any point."""
+    committed = folder / _WORKSPACE / _COMMITTED
+    if record := _own_record(committed):
+        earlier = _own_record(folder) or {"files": {}}
+        for name in earlier["files"].keys() - record["files"].keys():
+            if _is_unchanged(folder, name, earlier):
+                (folder / name).unlink()
+        for name in sorted(_files_in(committed), key=RECORD.__eq__):
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (committed / name).replace(folder / name)
+    shutil.rmtree(committed, ignore_errors=True)
+
+
+def _refuse_overwriting(folder: Path, names: Collection[str], earlier: Record) -> None:
+    for name in names:
+        if (folder / name).exists() and not _is_unchanged(folder, name, earlier):
+            raise InputError(
+                f"{folder / name} was not written by soundshift, or was edited since, so it will "
+                "not be overwritten. Move it, or choose another --out."
+            )
+
+
+def _is_unchanged(folder: Path, name: str, record: Record) -> bool:
+    path = folder / name
+    inside = path.resolve().is_relative_to(folder.resolve())
+    return inside and path.is_file() and file_hash(path) == record.get("files", {}).get(name)
+
+
+def _own_record(folder: Path) -> Record | None:
+    record = None
+    with suppress(FileNotFoundError, NotADirectoryError, ValueError):
+        record = json.loads((folder / RECORD).read_text(encoding="utf-8"))
+    if not isinstance(record, dict) or not {"format_version", "command", "files"} <= record.keys():
+        return None
+    if record["format_version"] > FORMAT_VERSION:
+        raise InputError(f"{folder} was written by a newer soundshift. Upgrade to open it.")
+    return record
+
+
+def _files_in(folder: Path) -> list[str]:
+    return sorted(p.relative_to(folder).as_posix() for p in folder.rglob("*") if p.is_file())

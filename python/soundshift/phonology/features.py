@@ -1,0 +1,152 @@
+"""The phonetic properties of a segment, read off its IPA spelling."""
+
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+from soundshift.phonology import ipa
+from soundshift.phonology.segments import BOUNDARY, JOINS, standard
+
+
+class Features(NamedTuple):
+    """The nine features of Cathcart (2019, section 3.3). None where one does not apply."""
+
+    kind: str | None = None
+    place: str | None = None
+    manner: str | None = None
+    voicing: str | None = None
+    aspiration: str | None = None
+    height: str | None = None
+    frontness: str | None = None
+    rounding: str | None = None
+    orality: str | None = None
+
+
+FEATURE_NAMES = Features._fields
+
+# The paper's coarser values, for the IPA's finer ones.
+_COARSE = {
+    **dict.fromkeys(["bilabial", "labiodental"], "labial"),
+    **dict.fromkeys(["postalveolar", "alveolopalatal"], "palatal"),
+    **dict.fromkeys(["trill", "tap"], "approximant"),
+    **dict.fromkeys(["close", "near-close"], "high"),
+    **dict.fromkeys(["close-mid", "open-mid"], "mid"),
+    **dict.fromkeys(["near-open", "open"], "low"),
+    **{"alveolar": "dental", "pharyngeal": "glottal", "click": "plosive", "central": "back"},
+}
+_EXCLUSIVE = (frozenset(["voiced", "voiceless"]), ipa.PLACES)
+_COVER_SYMBOLS = {"C": frozenset(["consonant"]), "V": frozenset(["vowel"])}
+
+
+@lru_cache(maxsize=1 << 16)
+def features(segment: str) -> Features:
+    """The nine features. A syllabic consonant is a vowel that keeps its place and manner."""
+    has = describe(segment)
+
+    def value(*among: str) -> str | None:
+        return next((_COARSE.get(name, name) for name in among if name in has), None)
+
+    if "consonant" in has:
+        return Features(
+            "vowel" if "syllabic" in has else "consonant",
+            value(*ipa.PLACES),
+            value(*ipa.MANNERS),
+            value("voiced", "voiceless"),
+            "aspirated" if has & {"aspirated", "breathy"} else "unaspirated",
+        )
+    if "vowel" in has:
+        return Features(
+            "vowel",
+            height=value(*ipa.HEIGHTS),
+            frontness=value(*ipa.BACKNESSES),
+            rounding=value("rounded", "unrounded"),
+            orality="nasal" if "nasalised" in has else "oral",
+        )
+    return Features(value("tone"))
+
+
+@lru_cache(maxsize=1 << 16)
+def describe(segment: str) -> frozenset[str]:
+    """Every IPA property of a segment, such as {consonant, voiced, bilabial, plosive, breathy}.
+
+    It holds one of `consonant`, `vowel`, `tone` and `boundary`, or is empty for an unknown sound.
+    """
+    if segment == BOUNDARY or segment in JOINS:
+        return frozenset(["boundary"])
+    spelled = _decomposed(segment)
+    if spelled and not spelled.strip(ipa.TONE_LETTERS):
+        return _tone(spelled)
+    letters: list[frozenset[str]] = []
+    early: frozenset[str] = frozenset()
+    for symbol in spelled:
+        if letter := _COVER_SYMBOLS.get(symbol) or ipa.LETTERS.get(standard(symbol.lower())):
+            letters.append(letter)
+        elif letters:
+            letters[-1] = _marked(letters[-1], ipa.DIACRITICS.get(symbol, frozenset()))
+        else:
+            early |= ipa.DIACRITICS.get(symbol, frozenset())
+    return _marked(_combined(letters), early) if letters else frozenset()
+
+
+def is_vowel(segment: str) -> bool:
+    """Whether the segment is a vowel or a syllabic consonant."""
+    return features(segment).kind == "vowel"
+
+
+def is_tone(segment: str) -> bool:
+    return "tone" in describe(segment)
+
+
+def foreign_symbols(segment: str) -> str:
+    """The characters of a segment that are not IPA."""
+    if describe(segment) & {"tone", "boundary"}:
+        return ""
+    return "".join(
+        symbol
+        for symbol in _decomposed(segment)
+        if symbol not in ipa.LETTERS
+        and symbol not in ipa.DIACRITICS
+        and not (describe(segment) and unicodedata.category(symbol) == "Lm")
+    )
+
+
+def _decomposed(segment: str) -> str:
+    return unicodedata.normalize("NFD", standard(segment)).replace("c\u0327", "ç")
+
+
+def _marked(letter: frozenset[str], marks: frozenset[str]) -> frozenset[str]:
+    if "consonant" not in letter:
+        return letter | (marks - ipa.PLACES)
+    for group in _EXCLUSIVE:
+        if marks & group:
+            letter -= group
+    return letter | marks
+
+
+def _combined(letters: list[frozenset[str]]) -> frozenset[str]:
+    """The properties of a segment written with several letters: those of its head, and more."""
+    if len(letters) == 1:
+        return letters[0]
+    shared = frozenset().union(*letters) & {"long", "nasalised", "aspirated", "breathy", "ejective"}
+    if vowels := [letter for letter in letters if "vowel" in letter]:
+        head = next((vowel for vowel in vowels if "non-syllabic" not in vowel), vowels[0])
+        glide = {f"to-{name}" for name in ipa.BACKNESSES if name in vowels[-1]}
+        return head | shared | ({"long"} if len(set(letters)) == 1 else {"diphthong", *glide})
+    first, rest = letters[0], _combined(letters[1:])
+    if first - shared == rest - shared:
+        return first | shared | {"long"}
+    if "plosive" in first and "fricative" in rest:
+        return (rest - {"fricative"}) | shared | {"affricate"}
+    if "nasal" in first and rest & {"plosive", "affricate", "fricative"} and "glottal" not in rest:
+        return rest | shared | {"prenasalised"}
+    return first | shared | {"cluster"}
+
+
+def _tone(spelled: str) -> frozenset[str]:
+    levels = [
+        ipa.TONE_BARS.index(mark) + 1 if mark in ipa.TONE_BARS else ipa.TONE_DIGITS.index(mark)
+        for mark in spelled
+    ]
+    start, end = levels[0], levels[-1]
+    shape = "rising" if end > start else "falling" if end < start else "level"
+    return frozenset(["tone", shape, f"from-{start}", f"to-{end}"])

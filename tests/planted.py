@@ -11,7 +11,7 @@ NEIGHBOURS = (("a", "a"), ("#", "i"), ("u", "t"))
 
 
 def planted_truth(seed=0, languages=6, components=3):
-    """Theta and phi. Language i is mostly of component i modulo K; components have their own laws."""
+    """Theta and phi. Language i is mostly of component i modulo K."""
     random = np.random.default_rng(seed)
     theta = np.full((languages, components), 0.05)
     theta[np.arange(languages), np.arange(languages) % components] = 1

@@ -1,0 +1,1 @@
+"""Simulated corpora with known truth: invented etyma, sound laws, dialects and loans."""

@@ -1,4 +1,7 @@
-"""What every reader produces, whatever the format of the file."""
+"""What every reader produces, whatever the format of the file.
+
+Segments have their standard spelling. `spelling` maps it to the data's own, where that differs.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -48,6 +51,7 @@ class Corpus:
     languages: Mapping[str, Language]
     dropped: tuple[Dropped, ...] = ()
     hashes: Mapping[str, str] = field(default_factory=dict)
+    spelling: Mapping[str, str] = field(default_factory=dict)
 
 
 class CognateSet(NamedTuple):
@@ -67,3 +71,4 @@ class Family:
     languages: Mapping[str, Language]
     dropped: tuple[Dropped, ...] = ()
     hashes: Mapping[str, str] = field(default_factory=dict)
+    spelling: Mapping[str, str] = field(default_factory=dict)

@@ -1,0 +1,47 @@
+"""Tables with a row for each etymon and its reflex in one language."""
+
+from soundshift.inputs import columns
+from soundshift.inputs.forms import FormReader, supplied_alignment
+from soundshift.inputs.places import read_places
+from soundshift.inputs.records import Corpus, Dropped, Pair
+from soundshift.inputs.sheets import Sheet
+from soundshift.phonology.segments import GAP
+
+
+def read_pairs(name: str, sheet: Sheet, reader: FormReader) -> Corpus:
+    sheet.require(columns.LANGUAGE, columns.ETYMON, columns.REFLEX)
+    rows = zip(
+        sheet.identifiers(columns.ID),
+        sheet.labels(columns.LANGUAGE),
+        reader.read(sheet.cells(columns.ETYMON), sheet.where),
+        reader.read(sheet.cells(columns.REFLEX), sheet.where),
+        strict=True,
+    )
+    aligned = _aligned_cells(sheet)
+    pairs, dropped = [], []
+    for row, (word_id, language, etymon, reflex) in enumerate(rows):
+        if not language or etymon.fault or reflex.fault:
+            side, fault = ("etymon", etymon.fault) if etymon.fault else ("reflex", reflex.fault)
+            cause = f"the {side} {fault}" if language else "the language is missing"
+            reason = f"{cause}: {sheet.where(row)}"
+            dropped.append(Dropped(word_id, language, etymon.text, reflex.text, reason))
+            continue
+        forms = etymon.segments, reflex.segments
+        supplied = supplied_alignment(aligned[row], forms, reader.profile) if aligned else None
+        pairs.append(Pair(word_id, language, *forms, supplied))
+        if etymon.variants or reflex.variants:
+            others = ", ".join(etymon.variants), ", ".join(reflex.variants)
+            reason = f"only a cell's first variant is used: {sheet.where(row)}"
+            dropped.append(Dropped(f"{word_id}~", language, *others, reason))
+    return Corpus(name, tuple(pairs), read_places(sheet, name=()), tuple(dropped))
+
+
+def _aligned_cells(sheet: Sheet) -> list[tuple[str, str]]:
+    """The table's alignments: in columns of their own, or as gaps in the forms themselves."""
+    if sheet.has(columns.ALIGNED_ETYMON) and sheet.has(columns.ALIGNED_REFLEX):
+        cells = sheet.cells(columns.ALIGNED_ETYMON), sheet.cells(columns.ALIGNED_REFLEX)
+        return list(zip(*cells, strict=True))
+    forms = list(zip(sheet.cells(columns.ETYMON), sheet.cells(columns.REFLEX), strict=True))
+    gapped = any(f" {GAP} " in f" {etymon} {reflex} " for etymon, reflex in forms)
+    even = all(" " in etymon and etymon.count(" ") == reflex.count(" ") for etymon, reflex in forms)
+    return forms if gapped or even else []

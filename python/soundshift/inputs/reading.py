@@ -1,0 +1,148 @@
+"""The one way in: whatever DATA is, it becomes a Corpus or a Family here."""
+
+from collections import Counter
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import TypeVar
+
+import pandas as pd
+
+from soundshift.errors import InputError
+from soundshift.inputs import columns
+from soundshift.inputs.cdial import read_cdial
+from soundshift.inputs.cognates import Cognates, Entry
+from soundshift.inputs.forms import Form, FormReader, code_points
+from soundshift.inputs.limits import MOST_LANGUAGES, require_at_most
+from soundshift.inputs.pairs import read_pairs
+from soundshift.inputs.places import listing, with_places
+from soundshift.inputs.profiles import read_profile
+from soundshift.inputs.records import Corpus, Family, Language
+from soundshift.inputs.sheets import Sheet, read_sheet
+from soundshift.inputs.wide import read_wide
+from soundshift.inputs.wordlists import read_wordlist
+from soundshift.locations import DATA_DIR
+from soundshift.phonology.features import foreign_symbols
+from soundshift.progress import say, step
+
+File = str | PathLike[str]
+Data = File | pd.DataFrame
+_Read = TypeVar("_Read", Corpus, Family)
+
+EXAMPLE = "example"
+CDIAL = "cdial"
+ANCESTOR_OF_PAIRS = "etymon"
+
+
+def is_named(data: Data, name: str) -> bool:
+    """Whether DATA is this built-in name, and not a path that happens to be spelled so."""
+    return isinstance(data, str) and data == name
+
+
+def read_corpus(
+    data: Data,
+    *,
+    ancestor: str | None = None,
+    languages: Data | None = None,
+    profile: File | None = None,
+) -> Corpus:
+    """Etyma with their reflexes. In cognate sets, the etyma are the forms of `ancestor`."""
+    with step("Reading"):
+        reader = FormReader(read_profile(profile) if profile else None)
+        found = read_any(data, reader, DATA_DIR / "example" / "pairs.csv")
+        if isinstance(found, Cognates):
+            found = found.corpus(ancestor, reader.profile)
+        elif ancestor:
+            say(f"--ancestor is not used: {found.name} comes as pairs.")
+        if languages is None and is_named(data, EXAMPLE):
+            found = _placed(found, _sheet(DATA_DIR / "example" / "languages.csv"))
+        elif languages is not None:
+            found = _placed(found, _sheet(languages))
+        return _finished(found, reader, usable=bool(found.pairs))
+
+
+def read_family(data: Data, *, profile: File | None = None) -> Family:
+    """Cognate sets. In a table of pairs, each etymon is a set, in a language called `etymon`."""
+    with step("Reading"):
+        reader = FormReader(read_profile(profile) if profile else None)
+        found = read_any(data, reader, DATA_DIR / "example-family" / "wordlist.tsv")
+        family = found.family() if isinstance(found, Cognates) else _family_of_pairs(found)
+        return _finished(family, reader, usable=any(each.forms for each in family.sets))
+
+
+def read_any(data: Data, reader: FormReader, example: Path) -> Corpus | Cognates:
+    """Tell the format from the file's ending and its columns, and read it."""
+    if is_named(data, CDIAL):
+        return read_cdial()
+    if isinstance(data, pd.DataFrame):
+        return _read_table("table", read_sheet(data), reader)
+    if is_named(data, EXAMPLE):
+        return _read_table(EXAMPLE, read_sheet(example), reader)
+    path = _existing(Path(data))
+    if path.suffix.lower() != ".json":
+        return _read_table(path.stem, read_sheet(path), reader)
+    from soundshift.inputs.cldf import read_cldf  # pycldf is slow to import.
+
+    folder = path.resolve().parent
+    return read_cldf((folder.parent if folder.name == "cldf" else folder).name, path, reader)
+
+
+def _existing(path: Path) -> Path:
+    if not path.exists():
+        raise InputError(f"There is no file {path}. DATA is {EXAMPLE}, {CDIAL} or a file's path.")
+    if not path.is_dir():
+        return path
+    metadata = [*path.glob("*metadata.json"), *path.glob("cldf/*metadata.json")]
+    if len(metadata) != 1:
+        raise InputError(f"{path} is a folder. Name a table or a CLDF metadata file in it.")
+    return metadata[0]
+
+
+def _sheet(source: Data) -> Sheet:
+    return read_sheet(source if isinstance(source, pd.DataFrame) else Path(source))
+
+
+def _read_table(name: str, sheet: Sheet, reader: FormReader) -> Corpus | Cognates:
+    require_at_most(
+        MOST_LANGUAGES, len(set(sheet.cells(columns.LANGUAGE))), "languages", sheet.source
+    )
+    hashes = {"data": sheet.checksum}
+    listed = sheet.has(columns.LANGUAGE)
+    in_sets = sheet.has(columns.COGNATE_SET) or sheet.has(columns.SEGMENTS)
+    if sheet.has(columns.REFLEX) or (listed and sheet.has(columns.ETYMON) and not in_sets):
+        return replace(read_pairs(name, sheet, reader), hashes=hashes)
+    read = read_wordlist if listed or sheet.has(columns.SEGMENTS) else read_wide
+    return replace(read(name, sheet, reader), hashes=hashes)
+
+
+def _placed(corpus: Corpus, sheet: Sheet) -> Corpus:
+    hashes = {**corpus.hashes, "languages": sheet.checksum}
+    return replace(corpus, languages=with_places(corpus.languages, sheet), hashes=hashes)
+
+
+def _family_of_pairs(corpus: Corpus) -> Family:
+    entries = []
+    for etymon in dict.fromkeys(pair.etymon for pair in corpus.pairs if pair.etymon):
+        name = " ".join(etymon)
+        entries.append(Entry(name, ANCESTOR_OF_PAIRS, Form(name, etymon), [name], corpus.name))
+    for pair in corpus.pairs:
+        form = Form(" ".join(pair.reflex), pair.reflex, "" if pair.reflex else "is missing")
+        sets = [" ".join(pair.etymon)]
+        entries.append(Entry(pair.word_id, pair.language, form, sets, corpus.name))
+    languages = {ANCESTOR_OF_PAIRS: Language(ANCESTOR_OF_PAIRS, ANCESTOR_OF_PAIRS)}
+    family = Cognates(corpus.name, entries, {**languages, **corpus.languages}).family()
+    return replace(family, dropped=corpus.dropped + family.dropped, hashes=corpus.hashes)
+
+
+def _finished(found: _Read, reader: FormReader, usable: bool) -> _Read:
+    require_at_most(MOST_LANGUAGES, len(found.languages), "languages", found.name)
+    if not usable:
+        first = f" The first is dropped because {found.dropped[0].reason}." if found.dropped else ""
+        raise InputError(f"{found.name} has no usable row.{first}")
+    if foreign := "".join(map(foreign_symbols, reader.sounds)):
+        say(f"Not IPA, and kept as written: {code_points(foreign)}. Is a --profile needed?")
+    cases = Counter(code.casefold() for code in found.languages)
+    if alike := [code for code in found.languages if cases[code.casefold()] > 1]:
+        say(f"These count as different languages, but differ only in case: {listing(alike)}.")
+    hashes = {**found.hashes, **({"profile": reader.profile.checksum} if reader.profile else {})}
+    return replace(found, hashes=hashes, spelling=reader.spelling)

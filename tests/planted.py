@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 
 from soundshift.dialects.dataset import Dataset
+from soundshift.dialects.posterior import Posterior
+from soundshift.dialects.saved import Fit
 
 SOURCES = ("s", "n", "l", "r", "k")
 OUTCOMES = ("h", "∅", "t t")
@@ -54,3 +56,12 @@ def planted_dataset(theta, phi, words=600, seed=0):
     )
     table = pd.DataFrame(rows, columns=["word_id", "language", "etymon", "reflex"])
     return Dataset(table, changes, tokens, languages)
+
+
+def fit_around(dataset, modes, draws=40, seed=0):
+    """A fit with a start for each (theta, phi), whose draws scatter a little around them."""
+    random = np.random.default_rng(seed)
+    theta, phi = (np.array(values)[:, None] for values in zip(*modes, strict=True))
+    theta, phi = (v * random.lognormal(0, 0.1, (len(v), draws, *v.shape[2:])) for v in (theta, phi))
+    posterior = Posterior(theta / theta.sum(-1, keepdims=True), phi / dataset.context_totals(phi))
+    return Fit(dataset, posterior, pd.DataFrame(), pd.DataFrame(), {"options": {"model": "bgp"}})

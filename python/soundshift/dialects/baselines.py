@@ -37,7 +37,7 @@ def strong_log_lik(train: Dataset, test: Dataset) -> Floats:
 
     seen = test.counts.tocoo()
     terms = seen.data * np.log(table[test.word_language[seen.row], seen.col])
-    return np.bincount(seen.row, terms, minlength=len(test.words))
+    return membership(seen.row, len(test.words)) @ terms
 
 
 def membership(group: Ints, groups: int) -> csr_array:

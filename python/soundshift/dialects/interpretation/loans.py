@@ -22,7 +22,7 @@ RICH = 0.5  # A language is rich in a component if it has half as much as any ot
 def rank_loans(modes: Modes) -> pd.DataFrame:
     """A row for each suspect word, with the token that speaks most clearly against it."""
     dataset = modes.dataset
-    own_table = sum(mean.theta @ mean.phi for mean in modes.means) / len(modes.means)
+    own_table = np.mean([mean.theta @ mean.phi for mean in modes.means], axis=0)
     usual = _usual_outcomes(own_table, dataset)
     word, change = dataset.counts.nonzero()
     language = dataset.word_language[word]

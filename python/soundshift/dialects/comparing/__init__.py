@@ -1,0 +1,1 @@
+"""Cross-validation of models and numbers of components."""

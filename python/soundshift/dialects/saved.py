@@ -14,9 +14,10 @@ from soundshift.dialects.dataset import DATASET_FILES, Dataset
 from soundshift.dialects.posterior import Posterior
 from soundshift.errors import InputError
 from soundshift.storage.folder import Record, read_record
-from soundshift.storage.tables import read_table
+from soundshift.storage.tables import read_table, write_table
 
 DRAWS_FILE = "posterior.nc"
+FIT_FILES = ("theta.csv", "phi.csv", "relevance.csv", "scales.csv", "starts.csv", DRAWS_FILE)
 INTERVAL = (0.05, 0.95)
 
 
@@ -61,9 +62,25 @@ class Fit:
         """The draws in ArviZ's container, with a chain for each start."""
         import arviz
 
-        if hasattr(arviz, "InferenceData") and arviz.__version__.startswith("0."):
-            return arviz.InferenceData(posterior=self.draws())
-        return xr.DataTree.from_dict({"posterior": self.draws()})
+        if arviz.__version__.startswith("0."):
+            return arviz.InferenceData(**self._groups())
+        return xr.DataTree.from_dict(self._groups())
+
+    def write(self, folder: Path) -> None:
+        """Write `FIT_FILES`, and `heldout.csv` if words were held out."""
+        for name in ("theta", "phi", "relevance", "scales", "starts"):
+            write_table(getattr(self, name), folder / f"{name}.csv")
+        if len(self.heldout):
+            write_table(self.heldout, folder / "heldout.csv")
+        # Built in memory, because HDF5 can crash the process when the disk fills up under it.
+        netcdf = xr.DataTree.from_dict(self._groups()).to_netcdf(engine="h5netcdf")
+        (folder / DRAWS_FILE).write_bytes(netcdf)
+
+    def _groups(self) -> dict[str, Any]:
+        draws = self.draws()
+        stats = {name: (("chain", "draw"), x) for name, x in self.posterior.sampler.items()}
+        labels = {axis: draws[axis] for axis in ("chain", "draw")}
+        return {"posterior": draws, "sample_stats": xr.Dataset(stats, labels)}
 
     def draws(self) -> xr.Dataset:
         posterior, by_draw = self.posterior, ("chain", "draw")
@@ -112,16 +129,18 @@ def load_fit(folder: str | PathLike[str]) -> Fit:
     if run["command"] != "fit":
         raise InputError(f"{folder} holds the results of `soundshift {run['command']}`, not a fit.")
     heldout = ["heldout.csv"] if "heldout.csv" in run["files"] else []
-    read_record(
-        folder, [*DATASET_FILES, DRAWS_FILE, "theta.csv", "phi.csv", "starts.csv", *heldout]
+    read_record(folder, [*DATASET_FILES, *FIT_FILES, *heldout])
+    draws, stats = (
+        xr.load_dataset(folder / DRAWS_FILE, group=group, engine="h5netcdf")
+        for group in ("posterior", "sample_stats")
     )
-    draws = xr.load_dataset(folder / DRAWS_FILE, group="posterior", engine="h5netcdf")
     dimensions = draws["dimension"].to_numpy() if "relevance" in draws else []
     posterior = Posterior(
         draws["theta"].to_numpy(),
         draws["phi"].to_numpy(),
         {str(name): values.to_numpy() for name, values in draws.items() if values.ndim == 2},
         {str(name): draws["relevance"].sel(dimension=name).to_numpy() for name in dimensions},
+        {str(name): values.to_numpy() for name, values in stats.items()},
     )
     scores = pd.DataFrame({"word_id": [], "log_lik": []})
     if heldout:

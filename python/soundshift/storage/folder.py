@@ -53,6 +53,20 @@ def read_record(folder: Path, verify: Collection[str] = ()) -> Record:
     return record
 
 
+def holds(folder: Path, details: Mapping[str, Any]) -> bool:
+    """Whether the folder has whole results that were made with these details."""
+    record = read_record(folder) if (folder / RECORD).exists() else {}
+    wanted = json.loads(json.dumps(details, default=str))
+    return all(record.get(key) == value for key, value in wanted.items()) and all(
+        _is_unchanged(folder, name, record) for name in record["files"]
+    )
+
+
+def scratch_in(folder: Path, purpose: str) -> Path:
+    """A hidden place for unfinished work that a rerun can pick up."""
+    return folder / _WORKSPACE / purpose
+
+
 def check_destination(folder: Path, command: str, names: Collection[str] = ()) -> None:
     """Refuse before the work, not after it, if `command` could not write `names` in `folder`."""
     for path in (folder, *folder.parents):

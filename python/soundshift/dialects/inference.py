@@ -1,0 +1,117 @@
+"""Runs a fit's starts side by side, keeps each as it finishes, and pools them."""
+
+import hashlib
+import json
+import zipfile
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+from soundshift import locations, progress
+from soundshift.cmdstan.processes import available_cores, stopping_children
+from soundshift.dialects.dataset import Dataset
+from soundshift.dialects.matching import agreement, pool
+from soundshift.dialects.models.words import Words
+from soundshift.dialects.posterior import Posterior
+from soundshift.dialects.settings import Settings
+from soundshift.dialects.start import Start, StartRunner
+
+START_COLUMNS = [
+    *("start", "seed", "elbo", "iterations", "seconds", "converged", "agreement"),
+    *("attempts", "divergences"),
+]
+_NAMED_DRAWS = ("scales", "relevance", "sampler")
+
+
+def infer(
+    dataset: Dataset, settings: Settings, keep_in: Path | None = None
+) -> tuple[Posterior, pd.DataFrame]:
+    """The pooled posterior and the table of starts.
+
+    Finished starts are saved in the folder `keep_in`, and the same call later reuses them.
+    """
+    settings = settings.resolved(dataset)
+    key = fingerprint(dataset, replace(settings, starts=1))
+    paths = [keep_in and keep_in / f"{key}-{number}.npz" for number in range(settings.starts)]
+    starts = {number: start for number, path in enumerate(paths) if (start := _load(path))}
+    if starts:
+        progress.say(f"Reusing {len(starts)} of {settings.starts} starts from an earlier run.")
+    missing = [number for number in range(settings.starts) if number not in starts]
+    runners = {number: StartRunner(dataset, settings, number) for number in missing}
+
+    def run(number: int) -> None:
+        starts[number] = runners[number].run()
+        if path := paths[number]:
+            _save(starts[number], path)
+
+    def done() -> float:
+        return sum(runner.share_done() for runner in runners.values())
+
+    # Three starts on two cores end sooner all at once than two and then one.
+    workers = available_cores() if len(missing) >= 2 * available_cores() else len(missing)
+    with (
+        progress.step(f"Fitting {settings.model}", len(runners), done),
+        threadpool_limits(1),
+        ThreadPoolExecutor(max(workers, 1)) as threads,
+    ):
+        jobs = []
+        with stopping_children(until=lambda: not wait(jobs, timeout=0.05).not_done):
+            try:
+                jobs += [threads.submit(run, number) for number in missing]
+                for job in jobs:
+                    job.result()
+            finally:
+                for runner in runners.values():
+                    runner.stopped.set()
+        return combine([starts[number] for number in range(settings.starts)], dataset)
+
+
+def combine(starts: Sequence[Start], dataset: Dataset) -> tuple[Posterior, pd.DataFrame]:
+    table = pd.DataFrame([start.summary for start in starts])
+    best = int(table["elbo"].argmax())
+    posterior = pool([start.posterior for start in starts], Words.of(dataset), best)
+    return posterior, table.assign(agreement=agreement(posterior).round(4))[START_COLUMNS]
+
+
+def fingerprint(dataset: Dataset, settings: Settings) -> str:
+    """A name that changes with anything that could change the fit: data, options or code."""
+    digest = hashlib.sha256(_code_hash() + repr(settings).encode())
+    for table in (dataset.words, dataset.changes, dataset.tokens, dataset.languages[["language"]]):
+        digest.update(pd.util.hash_pandas_object(table, index=False).to_numpy().tobytes())
+    return digest.hexdigest()[:20]
+
+
+@cache
+def _code_hash() -> bytes:
+    package = Path(locations.__file__).parent
+    sources = {*package.rglob("*.py"), *locations.STAN_DIR.rglob("*.stan")}
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources))).digest()
+
+
+def _save(start: Start, path: Path) -> None:
+    posterior = start.posterior
+    arrays = {"theta": posterior.theta, "phi": posterior.phi, "summary": json.dumps(start.summary)}
+    for group in _NAMED_DRAWS:
+        arrays |= {f"{group} {name}": draws for name, draws in getattr(posterior, group).items()}
+    path.parent.mkdir(parents=True, exist_ok=True)
+    np.savez(path, allow_pickle=False, **arrays)
+
+
+def _load(path: Path | None) -> Start | None:
+    """A saved start, unless there is none or its writer was cut short."""
+    if path:
+        with suppress(OSError, EOFError, zipfile.BadZipFile), np.load(path) as saved:
+            named = [
+                {key.split()[1]: saved[key] for key in saved if key.startswith(f"{group} ")}
+                for group in _NAMED_DRAWS
+            ]
+            posterior = Posterior(saved["theta"], saved["phi"], *named)
+            return Start(posterior, json.loads(str(saved["summary"])))
+    return None

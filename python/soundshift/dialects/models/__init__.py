@@ -1,0 +1,1 @@
+"""The Stan programs of the admixture models, and the data that each one reads."""

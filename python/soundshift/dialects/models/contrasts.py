@@ -1,0 +1,119 @@
+"""The granular kernel, cut down to the part that reaches phi.
+
+Three reductions are exact. Changes with the same features share one value of the process. Only
+contrasts between changes with like contexts matter. And sources that differ in every feature,
+as vowels and consonants do, have uncorrelated contrasts, so their blocks are factorised apart.
+Only a block of more than `largest_block` contrasts is cut further, between unlike sources.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import connected_components
+
+from soundshift.arrays import Floats, Ints
+from soundshift.dialects.models.dimensions import Parts, feature_codes
+from soundshift.phonology.features import FEATURE_NAMES, features
+
+JITTER = 1e-7
+_SIMILAR_SOURCES_FIRST = ["kind", "manner", "height", "frontness", "voicing", "place"]
+
+
+@dataclass(frozen=True, eq=False)
+class Contrasts:
+    dimensions: tuple[str, ...]
+    design: csr_array  # change by contrast
+    delta: Floats  # each distinct way in which two changes differ, by dimension
+    covariance: csr_array  # from the kernel of each row of delta to each distinct covariance
+    jitter: Floats
+    cells: list[Ints]  # for each block, which covariance stands in each cell
+    exact: bool
+
+    @classmethod
+    def of(cls, changes: pd.DataFrame, parts: Parts, largest_block: int) -> "Contrasts":
+        codes = feature_codes(changes, parts)
+        point = codes.groupby(list(codes)).ngroup().to_numpy()
+        contrasts = _against_commonest(changes, codes, point)
+        related = _related_sources(contrasts)
+        contrasts["block"] = _cut(contrasts, related, largest_block)
+        contrasts = contrasts.sort_values("block", kind="stable")
+
+        column = pd.Index(contrasts["point"]).get_indexer(point)
+        rows = np.flatnonzero(column >= 0)
+        design = csr_array((np.ones(len(rows)), (rows, column[rows])), (len(point), len(contrasts)))
+        blocks = [block for _, block in contrasts.groupby("block")]
+        exact = len(blocks) == len(set(related))
+        return cls(tuple(codes), design, *_covariances(codes.to_numpy(), blocks), exact)
+
+    def factors(self, kernel: Floats) -> list[Floats]:
+        """Each block's Cholesky factor, given the kernel of each row of delta."""
+        values = self.covariance @ kernel + self.jitter
+        return [np.linalg.cholesky(values[cells]) for cells in self.cells]
+
+
+def _against_commonest(changes: pd.DataFrame, codes: pd.DataFrame, point: Ints) -> pd.DataFrame:
+    """A change for each point, with the commonest change of its like contexts as reference."""
+    table = pd.DataFrame(map(features, changes["source"])).fillna("")
+    environment = [name for name in codes if not name.startswith("change")]
+    table["source"] = table.groupby(list(FEATURE_NAMES)).ngroup()
+    table["group"] = codes.groupby([table["source"], *environment]).ngroup()
+    table = table.assign(point=point, change=table.index, count=changes["count"])
+    table = table.sort_values("count", ascending=False, kind="stable").drop_duplicates("point")
+    table["reference"] = table.groupby("group")["change"].transform("first")
+    contrasts = table[table["change"] != table["reference"]]
+    return contrasts.sort_values([*_SIMILAR_SOURCES_FIRST, "source", "group"], kind="stable")
+
+
+def _related_sources(contrasts: pd.DataFrame) -> Ints:
+    """Label the contrasts so that those with different labels are uncorrelated."""
+    source, _ = pd.factorize(contrasts["source"])
+    values = contrasts.drop_duplicates("source")[list(FEATURE_NAMES)].to_numpy()
+    return connected_components((values[:, None] == values).any(axis=-1))[1][source]
+
+
+def _cut(contrasts: pd.DataFrame, related: Ints, largest: int) -> Ints:
+    """Fill blocks with whole sources where they fit, and with whole groups where they do not."""
+    source_size = contrasts.groupby("source")["source"].transform("size")
+    piece = contrasts["group"].where(source_size > largest, -1 - contrasts["source"])
+    block, count = np.zeros(len(contrasts), dtype=int), 0
+    for label in np.unique(related):
+        rows, room = np.flatnonzero(related == label), 0
+        for _, members in pd.Series(rows).groupby(piece.to_numpy()[rows], sort=False):
+            if len(members) > room:
+                count, room = count + 1, largest
+            block[members], room = count, room - len(members)
+    return block
+
+
+def _covariances(
+    codes: Ints, blocks: list[pd.DataFrame]
+) -> tuple[Floats, csr_array, Floats, list[Ints]]:
+    """cov(a - r, b - s) = k(a, b) + k(r, s) - k(a, s) - k(r, b), with repeats taken out."""
+
+    def differences(left: pd.Series, right: pd.Series) -> Ints:
+        bits = np.zeros((len(left), len(right)), dtype=np.int64)
+        for bit, code in enumerate(codes.T):
+            bits[code[left, None] != code[right]] += 1 << bit
+        return bits
+
+    # A data set whose changes all have the same features has no block. Stan needs one covariance.
+    terms = [np.zeros((5, 1), dtype=np.int64)]
+    for block in blocks:
+        change, reference = block["change"].to_numpy(), block["reference"].to_numpy()
+        across = differences(change, reference)
+        same = (differences(change, change), differences(reference, reference))
+        mixed = (np.minimum(across, across.T), np.maximum(across, across.T))
+        terms.append(np.reshape([*same, *mixed, np.eye(len(block), dtype=int)], (5, -1)))
+    cells = pd.DataFrame(np.hstack(terms).T)
+    cell = cells.groupby(list(cells), sort=False).ngroup().to_numpy()
+    distinct = cells.to_numpy()[np.unique(cell, return_index=True)[1]]
+    pattern, patterns = pd.factorize(distinct[:, :4].ravel())
+    rows, signs = np.arange(len(pattern)) // 4, np.tile([1.0, 1, -1, -1], len(distinct))
+    covariance = csr_array((signs, (rows, pattern)))
+    covariance.eliminate_zeros()
+    delta = (patterns[:, None] >> np.arange(codes.shape[1])) & 1
+    by_block = np.split(cell, np.cumsum([part.shape[1] for part in terms]))[1:-1]
+    square = [part.reshape(len(block), -1) for part, block in zip(by_block, blocks, strict=True)]
+    return delta.astype(float), covariance, JITTER * distinct[:, 4], square

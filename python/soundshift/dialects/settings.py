@@ -1,0 +1,55 @@
+"""The options of one fit, checked once, and how long each stage of inference runs."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from soundshift.dialects.dataset import Dataset
+from soundshift.dialects.models.catalogue import find_model
+from soundshift.errors import InputError
+
+BACKENDS = ("advi", "nuts")
+MOST_COMPONENTS = 100
+MOST_STARTS = 100
+MOST_LOGITS = 1_000_000  # components times changes
+TOKENS_PER_COMPONENT = 100
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`K=None` is the model's usual number of components, or fewer for small data."""
+
+    model: str = "ggp"
+    K: int | None = None
+    backend: str = "advi"
+    starts: int = 4
+    seed: int = 1
+    priors: Mapping[str, float] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        known = find_model(self.model).priors
+        if self.backend not in BACKENDS:
+            raise InputError(f"--backend is {' or '.join(BACKENDS)}, not {self.backend!r}.")
+        if self.K is not None and not 1 <= self.K <= MOST_COMPONENTS:
+            raise InputError(f"-K must be between 1 and {MOST_COMPONENTS}, not {self.K}.")
+        if not 1 <= self.starts <= MOST_STARTS:
+            raise InputError(f"--starts must be between 1 and {MOST_STARTS}, not {self.starts}.")
+        if self.seed < 0:
+            raise InputError(f"--seed must not be negative, but is {self.seed}.")
+        for name, value in self.priors.items():
+            if name not in known:
+                raise InputError(f"{self.model} has no prior {name!r}. It has: {', '.join(known)}.")
+            if not math.isfinite(value) or (value <= 0 and not name.endswith("_mean")):
+                raise InputError(f"The prior {name} must be a positive number, not {value}.")
+
+    def resolved(self, dataset: Dataset) -> "Settings":
+        """With every default filled in for this data."""
+        model = find_model(self.model)
+        supported = min(len(dataset.languages), len(dataset.tokens) // TOKENS_PER_COMPONENT)
+        K = self.K or min(model.components, max(2, supported))
+        if K * len(dataset.changes) > MOST_LOGITS:
+            raise InputError(
+                f"{K} components of {len(dataset.changes):,} changes pass the limit of "
+                f"{MOST_LOGITS:,} for their product. Lower -K, or raise --min-count."
+            )
+        return replace(self, K=K, priors={**model.priors, **self.priors})

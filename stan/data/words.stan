@@ -1,0 +1,24 @@
+// What every model reads. A vector over changes holds one component after another.
+int<lower=1> K;  // components
+int<lower=1> L;  // languages
+int<lower=2> S;  // changes
+int<lower=1> R;  // contexts
+int<lower=1> B;  // distinct bags of changes
+
+int bags_size;
+tuple(vector[bags_size], array[bags_size] int, array[B + 1] int) bags;
+int words_size;
+tuple(vector[words_size], array[words_size] int, array[L + 1] int) words;
+real longest;  // tokens in the longest word
+
+array[K * S] int<lower=1, upper=K * R> context;
+tuple(vector[K * S], array[K * S] int, array[K * R + 1] int) context_sum;
+
+// Only differences within a context reach phi, so psi is kept as its K * (S - R) coordinates in
+// an orthonormal basis of those differences. A spherical normal is the same in any such basis.
+int basis_size;
+tuple(vector[basis_size], array[basis_size] int, array[K * S + 1] int) basis;
+tuple(vector[K * (S - R)], vector[K * (S - R)]) psi_guide;
+row_vector<lower=0>[L] theta_guide;
+
+real<lower=0> eta_scale;

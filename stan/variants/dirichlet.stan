@@ -1,0 +1,25 @@
+// Cathcart (2019), section 3.1: each context's outcomes have a symmetric Dirichlet prior.
+functions {
+  #include functions/all.stan
+}
+data {
+  #include data/words.stan
+  real<lower=0> concentration;
+}
+transformed data {
+  real logit_sd = sqrt(trigamma(concentration));
+}
+parameters {
+  matrix[K, L] theta_raw;
+  vector[K * (S - R)] psi_raw;
+}
+transformed parameters {
+  matrix[K, L] log_theta = log_shares_jacobian(theta_raw, theta_guide);
+  vector[K * (S - R)] psi = guided_jacobian(psi_raw, zeros_vector(K * (S - R)), logit_sd, psi_guide);
+}
+model {
+  vector[K * S] log_phi = log_softmax_by_context(times(basis, psi), context_sum, context);
+  target += concentration * sum(log_phi);  // phi ~ dirichlet, with the softmax's Jacobian
+  log_theta ~ logistic_normal(eta_scale);
+  target += words_log_lik(log_theta, log_phi, bags, words, longest);
+}

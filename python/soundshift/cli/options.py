@@ -20,6 +20,7 @@ Ancestor = Annotated[
     str | None,
     Option(metavar="LANGUAGE", help="The language whose forms are the etyma, in cognate sets."),
 ]
+Root = Annotated[str | None, Option(metavar="LANGUAGE", help="The language at the tree's root.")]
 Languages = Annotated[
     Path | None, Option(metavar="FILE", help="A table of language, latitude and longitude.")
 ]

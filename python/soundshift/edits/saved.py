@@ -15,6 +15,7 @@ from soundshift.storage.tables import read_table, write_table
 
 TREE_FILE = "tree.nwk"
 RECONSTRUCTION_FILES = ("forms.csv", "rules.csv", "derivations.csv", "dropped.csv", TREE_FILE)
+_TREE_FIGURES = ("log_lik", "se", "log_ratio", "log_ratio_se", "support")
 RANKING_FILES = ("trees.csv", "dropped.csv", TREE_FILE)
 
 
@@ -78,7 +79,7 @@ def load_trees(folder: str | PathLike[str]) -> TreeRanking:
     """Open the results of `soundshift trees`."""
     folder = Path(folder)
     details = _record(folder, "trees", RANKING_FILES)
-    table = read_table(folder / "trees.csv", ["log_lik", "se", "log_ratio", "log_ratio_se"])
+    table = read_table(folder / "trees.csv", _TREE_FIGURES)
     return TreeRanking(table, read_table(folder / "dropped.csv"), details)
 
 

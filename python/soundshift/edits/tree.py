@@ -1,11 +1,14 @@
 """A rooted tree of languages."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
 
 from newick import Node
+
+_SPARE_NAME = re.compile(r"root|node\d+")
 
 
 @dataclass(frozen=True)
@@ -56,12 +59,12 @@ class Tree:
             found[name] = own.union(*(found[child] for child in self.branches[name]))
         return found
 
-    def newick(self, named: Collection[str] | None = None) -> str:
-        """The tree as Newick text, with all names or with only those in `named`."""
+    def newick(self, keep: Collection[str] | None = None) -> str:
+        """The tree as Newick text. With `keep`, spare names are left out unless they are in it."""
         nodes: dict[str, Node] = {}
         for name in reversed(self.names):
             below = [nodes[child] for child in self.branches[name]]
-            shown = named is None or name in named
+            shown = keep is None or name in keep or not _SPARE_NAME.fullmatch(name)
             nodes[name] = Node(name if shown else "", descendants=below, auto_quote=True)
         return f"{nodes[self.root].newick};"
 

@@ -1,0 +1,126 @@
+"""`soundshift trees`: likelihood ratios between trees, or a search for the best."""
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from soundshift.arrays import Floats
+from soundshift.edits.evolution.training import Learner
+from soundshift.edits.lexicon import Lexicon, attested_languages, restricted
+from soundshift.edits.newick import TreeSource, read_trees
+from soundshift.edits.options import (
+    dropped_table,
+    fitted_to,
+    language_named,
+    require_choice,
+    run_details,
+)
+from soundshift.edits.phylogeny.rooting import first_tree, named_ancestor
+from soundshift.edits.phylogeny.scoring import THOROUGH, score_trees
+from soundshift.edits.phylogeny.search import improve
+from soundshift.edits.saved import RANKING_FILES, TreeRanking
+from soundshift.edits.tree import Tree
+from soundshift.errors import InputError
+from soundshift.inputs.limits import require_at_most
+from soundshift.inputs.places import listing
+from soundshift.inputs.reading import Data, File, read_family
+from soundshift.inputs.records import Family
+from soundshift.progress import say, step
+from soundshift.storage.folder import check_destination
+
+MODELS = ("loglinear", "2007")
+MOST_TREES = 200
+RESAMPLINGS = 1000
+
+
+def trees(
+    data: Data,
+    *,
+    out: File | None = None,
+    tree: TreeSource | Sequence[TreeSource] = (),
+    ancestor: str | None = None,
+    model: str = "loglinear",
+    profile: File | None = None,
+    seed: int = 0,
+) -> TreeRanking:
+    """Rank trees by their held-out likelihood under the edit model.
+
+    Args:
+        data: Cognate sets: `example`, a file's path or a DataFrame.
+        out: The folder to write. With None, nothing is written.
+        tree: Newick files or texts, all with the same languages. With none, a tree is searched for.
+        ancestor: The language at the root.
+        model: `loglinear` or `2007`.
+        profile: An orthography profile.
+        seed: The same seed gives the same results, whatever the number of cores.
+    """
+    require_choice("--model", model, MODELS)
+    if out is not None:
+        check_destination(Path(out), "trees", RANKING_FILES)
+    family = read_family(data, profile=profile)
+    ancestor = ancestor and language_named(ancestor, family, "--ancestor")
+    sources = [tree] if isinstance(tree, str | PathLike | Tree) else tree
+    given = _given_trees(sources, family, ancestor)
+    if given:
+        family = restricted(family, given[0].names, "its language is not in the trees")
+    with step("Preparing the model (compiled once, on first use)"):
+        lexicon = Lexicon.of(family).fullest(len(family.sets))
+        learner = Learner(lexicon.alphabet, lexicon.forms, log_linear=model != "2007")
+    candidates = given or _searched(lexicon, learner, ancestor, seed)
+    with step("Scoring the trees", total=len(candidates)) as progress:
+        scores = score_trees(candidates, lexicon, learner, THOROUGH, seed, progress.advance)
+    texts = [each.newick(keep=lexicon.languages) for each in candidates]
+    origins = ["given"] * len(given) or ["search", "neighbour joining"][: len(candidates)]
+    options = {"tree": texts if given else [], "ancestor": ancestor, "model": model, "seed": seed}
+    table = _ranking(scores, seed).assign(newick=texts, source=origins)
+    table = table[["newick", *table.columns.drop("newick")]]
+    table = table.sort_values("log_lik", ascending=False, kind="stable", ignore_index=True)
+    result = TreeRanking(table, dropped_table(family), run_details(data, family, options))
+    if out is not None:
+        result.write(Path(out))
+    return result
+
+
+def _given_trees(sources: Sequence[TreeSource], family: Family, ancestor: str | None) -> list[Tree]:
+    languages = attested_languages(family)
+    found = [tree for source in sources for tree in read_trees(source, family.languages)]
+    require_at_most(MOST_TREES, len(found), "trees", "--tree")
+    found = [fitted_to(tree, languages, ancestor, ()) for tree in found]
+    for number, tree in enumerate(found[1:], start=2):
+        if odd := sorted((set(tree.names) ^ set(found[0].names)) & set(languages)):
+            raise InputError(
+                f"Only one of trees 1 and {number} has {listing(odd)}. "
+                "Likelihoods compare only between trees of the same languages."
+            )
+    return found
+
+
+def _searched(lexicon: Lexicon, learner: Learner, ancestor: str | None, seed: int) -> list[Tree]:
+    """The tree that the search ends on and, if it differs, the one that it started from."""
+    if not ancestor and (ancestor := named_ancestor(lexicon.languages)):
+        say(f"{ancestor} is taken for the ancestor. Give --ancestor to change that.")
+    start = first_tree(lexicon, ancestor)
+    return list(dict.fromkeys([improve(start, lexicon, learner, seed), start]))
+
+
+def _ranking(scores: Floats, seed: int) -> pd.DataFrame:
+    """`support` is the share of resamplings of the cognate sets in which a tree comes first."""
+    totals, by_set = scores.sum(axis=2), scores.mean(axis=1)
+    count, runs, sets = scores.shape
+    ratios = totals - totals[totals.mean(axis=1).argmax()]
+    random = np.random.default_rng(seed)
+    winners = [
+        by_set[:, random.integers(sets, size=sets)].sum(axis=1).argmax() for _ in range(RESAMPLINGS)
+    ]
+    return pd.DataFrame(
+        {
+            "log_lik": totals.mean(axis=1),
+            "se": totals.std(axis=1, ddof=1) / np.sqrt(runs),
+            "log_ratio": ratios.mean(axis=1),
+            "log_ratio_se": ratios.std(axis=1, ddof=1) / np.sqrt(runs),
+            "support": np.bincount(winners, minlength=count) / RESAMPLINGS,
+        }
+    )

@@ -1,0 +1,103 @@
+"""Candidates for a language's missing words, ranked by a product of four models.
+
+1. A network writes the word from its aligned cognates. Its beam supplies the candidates.
+2. For each near relative, a network writes the relative's word from the candidate.
+3. An n-gram model knows what the language's words look like.
+4. The model on the tree gives the probability of the whole cognate set.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from scipy.special import logsumexp
+
+from soundshift.arrays import Bools, Floats, Ints
+from soundshift.edits.alphabet import Alphabet
+from soundshift.edits.columns import align
+from soundshift.edits.compiling import on_all_cores
+from soundshift.edits.direct import ngrams
+from soundshift.edits.direct.features import T
+from soundshift.edits.direct.learning import Evidence, Writer
+
+CANDIDATES = 24
+RELATIVES = 24
+CHECKING_RELATIVES = 8
+# Chosen on validation items cut from the training parts of fourteen families.
+WEIGHTS = {"forward": 0.35, "backward": 0.55, "ngrams": 0.22, "tree": 0.06}
+# One irregular relative may hold no more than this against a candidate, in nats.
+OBJECTION = 6.0
+
+
+class Ranker:
+    """`forms` is set × language × position: the target first, then its relatives, nearest first."""
+
+    def __init__(self, forms: Ints, alphabet: Alphabet, scores: Floats, seed: int) -> None:
+        self._alphabet, self._scores = alphabet, scores
+        self._words = np.ascontiguousarray(forms[:, 0])
+        self._relatives = Evidence.of(align(forms[:, 1 : 1 + RELATIVES], scores), alphabet)
+        self._own = Evidence.of(align(forms[:, :1], scores), alphabet)
+
+        def train(language: int) -> Writer:
+            words = np.ascontiguousarray(forms[:, language])
+            if language:
+                return Writer(
+                    self._own,
+                    words,
+                    alphabet,
+                    epochs=T.get("cep", 5),
+                    rate=T.get("crate", 0.25),
+                    seed=seed,
+                )
+            return Writer(
+                self._relatives,
+                words,
+                alphabet,
+                epochs=T.get("ep", 10),
+                rate=T.get("rate", 0.15),
+                seed=seed,
+            )
+
+        languages = range(min(forms.shape[1], 1 + CHECKING_RELATIVES))
+        self._forward, *self._backward = on_all_cores(train, languages)
+
+    def rank(self, forms: Ints, by_tree: Callable[[Ints], Floats]) -> tuple[Ints, Floats]:
+        """Set × candidate: the words, and their log probabilities."""
+        words, opinions = self.opinions(forms)
+        opinions["tree"] = by_tree(words)
+        score = sum(weight * opinions[name] for name, weight in WEIGHTS.items())
+        # Whatever probability the beam missed stays with no candidate.
+        covered = np.minimum(logsumexp(opinions["forward"], axis=1, keepdims=True), 0)
+        return words, score - logsumexp(score, axis=1, keepdims=True) + covered
+
+    def opinions(self, forms: Ints) -> tuple[Ints, dict[str, Floats]]:
+        evidence = self._like(self._relatives, forms[:, 1 : 1 + RELATIVES])
+        words = self._forward.likeliest(evidence, CANDIDATES, forms.shape[2])
+        found = words[:, :, 0] > 0
+        sets, listed = np.nonzero(found)[0], words[found]
+        candidates = self._like(self._own, listed[:, None])
+
+        def objections(k: int) -> Floats:
+            theirs = forms[sets, k + 1]
+            items = np.flatnonzero(theirs[:, 0])
+            fit = np.zeros(len(sets))
+            fit[items] = self._backward[k].log_probabilities(candidates, items, theirs[items])
+            table = _spread(fit, found)
+            return np.maximum(table - table.max(axis=1, keepdims=True), -T.get("clip", OBJECTION))
+
+        count = len(self._backward)
+        say = (forms[:, 1 : 1 + count, 0] > 0) / np.sqrt(np.arange(1, count + 1))
+        say /= np.sqrt(np.maximum(say.sum(axis=1, keepdims=True), 1e-9))
+        return words, {
+            "forward": _spread(self._forward.log_probabilities(evidence, sets, listed), found),
+            "backward": np.einsum("sl,lsc->sc", say, on_all_cores(objections, range(count))),
+            "ngrams": _spread(ngrams.log_probabilities(self._words, listed), found),
+        }
+
+    def _like(self, known: Evidence, forms: Ints) -> Evidence:
+        return Evidence.of(align(forms, self._scores), self._alphabet, known.vocabulary)
+
+
+def _spread(values: Floats, found: Bools) -> Floats:
+    table = np.full(found.shape, -np.inf)
+    table[found] = values
+    return table

@@ -1,0 +1,93 @@
+"""Cognate sets as one array of numbered sounds."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from soundshift.arrays import Bools, Ints
+from soundshift.edits.alphabet import Alphabet
+from soundshift.errors import InputError
+from soundshift.inputs.limits import require_at_most
+from soundshift.inputs.records import Dropped, Family
+
+MOST_LANGUAGES = 200
+MOST_SOUNDS = 1000
+MOST_SEGMENTS = 50
+MOST_CELLS = 2_000_000
+# An unseen word may be this much longer than the longest attested one.
+HEADROOM = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Lexicon:
+    """`forms` is set × language × position. Words are padded with zeros; a missing one is empty."""
+
+    languages: tuple[str, ...]
+    alphabet: Alphabet
+    forms: Ints
+
+    @classmethod
+    def of(cls, family: Family, like: "Lexicon | None" = None) -> "Lexicon":
+        """The attested languages of a family, or with `like`, that lexicon's languages and sounds."""
+        words = [form for each in family.sets for form in each.forms.values()]
+        languages = like.languages if like else attested_languages(family)
+        alphabet = like.alphabet if like else Alphabet.of(words)
+        longest = max(map(len, words), default=0)
+        where = f"For the edit model, {family.name}"
+        require_at_most(MOST_LANGUAGES, len(languages), "languages", where)
+        require_at_most(MOST_SOUNDS, len(alphabet) - 1, "distinct sounds", where)
+        require_at_most(MOST_SEGMENTS, longest, "segments in a word", where)
+        cells = len(family.sets) * len(languages)
+        require_at_most(MOST_CELLS, cells, "cognate sets times languages", where)
+        width = max(longest + HEADROOM + 1, like.forms.shape[2] if like else 0)
+        forms = np.zeros((len(family.sets), len(languages), width), np.int32)
+        place = {language: k for k, language in enumerate(languages)}
+        for row, each in zip(forms, family.sets, strict=True):
+            for language, form in each.forms.items():
+                row[place[language], : len(form)] = alphabet.encode(form)
+        lexicon = cls(languages, alphabet, forms)
+        if not like and not (lexicon.attested.sum(axis=1) > 1).any():
+            raise InputError(f"{family.name} has no cognate set with words of two languages.")
+        return lexicon
+
+    @cached_property
+    def attested(self) -> Bools:
+        return self.forms[:, :, 0] > 0
+
+    def arranged(self, names: Sequence[str]) -> Ints:
+        """Set × name × position, with empty words for a name that is not one of the languages."""
+        forms = np.zeros((len(self.forms), len(names), self.forms.shape[2]), np.int32)
+        for k, name in enumerate(names):
+            if name in self.languages:
+                forms[:, k] = self.forms[:, self.languages.index(name)]
+        return forms
+
+    def select(self, sets: Bools | Ints) -> "Lexicon":
+        return replace(self, forms=self.forms[sets])
+
+    def fullest(self, most: int) -> "Lexicon":
+        """Up to `most` of the sets with two words or more, those with most words first."""
+        counts = self.attested.sum(axis=1)
+        order = np.lexsort((np.random.default_rng(0).random(len(counts)), -counts))
+        return self.select(order[counts[order] > 1][:most])
+
+
+def attested_languages(family: Family) -> tuple[str, ...]:
+    """In alphabetical order, so that results do not depend on the order of a table's columns."""
+    return tuple(sorted({language for each in family.sets for language in each.forms}))
+
+
+def restricted(family: Family, languages: Collection[str], reason: str) -> Family:
+    """The family without the words of other languages, which join its dropped rows."""
+    sets, dropped = [], list(family.dropped)
+    for each in family.sets:
+        kept = {name: form for name, form in each.forms.items() if name in languages}
+        sets.append(each._replace(forms=kept))
+        dropped += [
+            Dropped(each.id, name, "", " ".join(form), reason)
+            for name, form in each.forms.items()
+            if name not in kept
+        ]
+    return replace(family, sets=tuple(sets), dropped=tuple(dropped))

@@ -1,0 +1,65 @@
+"""Checking what the user asked of the edit model against the data."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from difflib import get_close_matches
+from typing import Any
+
+import pandas as pd
+
+from soundshift.edits.tree import Tree
+from soundshift.errors import InputError
+from soundshift.inputs.places import listing
+from soundshift.inputs.reading import EXAMPLE, Data, is_named
+from soundshift.inputs.records import Dropped, Family
+
+
+def require_choice(option: str, value: str, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise InputError(f"{option} must be one of {', '.join(choices)}, not {value}.")
+
+
+def language_named(name: str, family: Family, option: str) -> str:
+    """The ID of the language with this ID or name. A new name stays, unless it looks misspelt."""
+    if name in family.languages:
+        return name
+    by_name = [each.id for each in family.languages.values() if each.name == name]
+    if len(by_name) == 1:
+        return by_name[0]
+    folded = {code.casefold(): code for code in family.languages}
+    if close := get_close_matches(name.casefold(), folded, n=1, cutoff=0.8):
+        raise InputError(
+            f"{option} {name}: {family.name} has no such language. Did you mean {folded[close[0]]}?"
+        )
+    return name
+
+
+def fitted_to(
+    tree: Tree, languages: Collection[str], root: str | None, wanted: Collection[str]
+) -> Tree:
+    """A given tree, checked against the attested languages. `root` names its unnamed root."""
+    if root and root != tree.root:
+        if root in tree.names or tree.root != "root":
+            raise InputError(f"The tree's root is not {root}. Write it last: ((A,B),C){root};")
+        tree = replace(tree, names=(root, *tree.names[1:]))
+    if unknown := [leaf for leaf in tree.leaves if leaf not in {*languages, *wanted}]:
+        raise InputError(
+            f"The data has no words for these leaves of the tree: {listing(unknown)}. "
+            f"Its languages are {listing(list(languages))}."
+        )
+    return tree
+
+
+def dropped_table(*families: Family) -> pd.DataFrame:
+    rows = [row for family in families for row in family.dropped]
+    return pd.DataFrame(rows, columns=list(Dropped._fields))
+
+
+def run_details(data: Data, family: Family, options: dict[str, Any]) -> dict[str, Any]:
+    """The part of `run.json` that both commands share."""
+    return {
+        "data": family.name,
+        "simulated": is_named(data, EXAMPLE),
+        "options": options,
+        "inputs": dict(family.hashes),
+    }

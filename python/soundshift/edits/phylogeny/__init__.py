@@ -1,0 +1,1 @@
+"""Scoring trees by the edit model, and searching for the best."""

@@ -1,0 +1,45 @@
+"""A first tree for a family: neighbour joining, and a root."""
+
+from collections.abc import Sequence
+
+from soundshift.edits.distances import language_distances
+from soundshift.edits.evolution.training import Learner
+from soundshift.edits.lexicon import Lexicon
+from soundshift.edits.phylogeny.joining import join_neighbours, rooted_at, rooted_midway
+from soundshift.edits.phylogeny.scoring import QUICK, clearest_gain, score_trees
+from soundshift.edits.tree import Tree, spare_names
+from soundshift.inputs.reading import ANCESTOR_OF_PAIRS
+
+WORDS_FOR_ROOTING = 4000
+
+
+def first_tree(lexicon: Lexicon, ancestor: str | None) -> Tree:
+    """With no ancestor, or one that has no words, the root is halfway between the furthest pair."""
+    spare = spare_names({*lexicon.languages, ancestor or ""})
+    root = next(spare)
+    graph = join_neighbours(lexicon.languages, language_distances(lexicon.forms), spare)
+    if ancestor in lexicon.languages:
+        return rooted_at(graph, ancestor)
+    return rooted_midway(graph, ancestor or root)
+
+
+def named_ancestor(languages: Sequence[str]) -> str | None:
+    """The one language whose name says that it is the ancestor."""
+    named = [n for n in languages if n.casefold().startswith("proto") or n == ANCESTOR_OF_PAIRS]
+    return named[0] if len(named) == 1 else None
+
+
+def likely_ancestor(
+    lexicon: Lexicon, learner: Learner, suspect: str | None, seed: int
+) -> str | None:
+    """A language that explains the others better as their ancestor than as their sister.
+
+    `suspect` is tried, and so is the language with the longest words, since sounds wear away.
+    """
+    lengths, attested = (lexicon.forms > 0).sum(axis=2), lexicon.attested
+    typical = lengths.sum(axis=1) / attested.sum(axis=1).clip(1)
+    longest = lexicon.languages[((lengths - typical[:, None]) * attested).sum(axis=0).argmax()]
+    tried = [None, *(name for name in lexicon.languages if name in (suspect, longest))]
+    sample = lexicon.fullest(WORDS_FOR_ROOTING // len(lexicon.languages))
+    trees = [first_tree(lexicon, name) for name in tried]
+    return tried[clearest_gain(score_trees(trees, sample, learner, QUICK, seed))[0]]

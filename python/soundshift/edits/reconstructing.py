@@ -1,0 +1,171 @@
+"""`soundshift reconstruct`: missing words, sound laws and derivations."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from soundshift.arrays import Ints
+from soundshift.edits.alphabet import Alphabet
+from soundshift.edits.derivations import derivations_table
+from soundshift.edits.evolution.training import ROUNDS, Learner
+from soundshift.edits.lexicon import Lexicon, attested_languages, restricted
+from soundshift.edits.newick import TreeSource, read_trees
+from soundshift.edits.options import (
+    dropped_table,
+    fitted_to,
+    language_named,
+    require_choice,
+    run_details,
+)
+from soundshift.edits.phylogeny.rooting import first_tree, likely_ancestor, named_ancestor
+from soundshift.edits.predicting import Candidates, Predictor
+from soundshift.edits.rules import rules_table
+from soundshift.edits.saved import RECONSTRUCTION_FILES, Reconstruction
+from soundshift.edits.tree import Tree
+from soundshift.errors import InputError
+from soundshift.inputs.places import listing
+from soundshift.inputs.reading import Data, File, read_family
+from soundshift.inputs.records import Dropped, Family
+from soundshift.progress import say, step
+from soundshift.storage.folder import check_destination
+
+MODELS = ("combined", "loglinear", "2007")
+
+
+def reconstruct(
+    data: Data,
+    *,
+    out: File | None = None,
+    target: str | None = None,
+    tree: TreeSource | None = None,
+    ancestor: str | None = None,
+    train: Data | None = None,
+    model: str = "combined",
+    candidates: int = 5,
+    profile: File | None = None,
+    seed: int = 0,
+) -> Reconstruction:
+    """Fit the edit model on a tree, and predict the words that `data` lacks.
+
+    Args:
+        data: Cognate sets: `example`, a file's path or a DataFrame.
+        out: The folder to write. With None, nothing is written.
+        target: The language whose missing words to predict. It may have no word at all. By
+            default the cells marked `?` are predicted, or if there are none, the root's words.
+        tree: A Newick file or text. Languages that it lacks are left out. Inferred by default.
+        ancestor: The language at the root.
+        train: Learn from these sets alone, then predict each set of `data` on its own.
+        model: `combined`, or the tree alone in its `loglinear` or its `2007` form.
+        candidates: The most candidates to list for each word.
+        profile: An orthography profile.
+        seed: The same seed gives the same results, whatever the number of cores.
+    """
+    require_choice("--model", model, MODELS)
+    if candidates < 1:
+        raise InputError("--candidates must be at least 1.")
+    if out is not None:
+        check_destination(Path(out), "reconstruct", RECONSTRUCTION_FILES)
+    family = read_family(data, profile=profile)
+    source = family if train is None else read_family(train, profile=profile)
+    target = target and language_named(target, source, "--target")
+    ancestor = ancestor and language_named(ancestor, source, "--ancestor")
+    asked = [target] if target else sorted({name for each in family.sets for name in each.wanted})
+    given = None if tree is None else _given_tree(tree, source, ancestor, asked)
+    if given:
+        source = restricted(source, given.names, "its language is not in the tree")
+    with step("Preparing the model (compiled once, on first use)"):
+        training = Lexicon.of(source)
+        learner = Learner(training.alphabet, training.forms, log_linear=model != "2007")
+        used = given or _inferred_tree(training, learner, ancestor, asked, seed)
+    if train is None:
+        family, lexicon = source, training
+    else:
+        family = restricted(family, training.languages, "its language was not trained on")
+        lexicon = Lexicon.of(family, like=training)
+    family, wanted = _wanted(family, target or (None if asked else used.root))
+    with step("Training on the tree", total=ROUNDS) as progress:
+        forms, parents = training.arranged(used.names), np.array(used.parents)
+        evolution = learner.train(forms, parents, seed, advance=progress.advance)
+    predictor = Predictor(training, used, evolution, combined=model == "combined")
+    predicted = predictor.predict(lexicon, wanted, candidates)
+    spelled = Alphabet(tuple(source.spelling.get(s, s) for s in training.alphabet.sounds))
+    options = {"target": target, "ancestor": ancestor, "model": model, "candidates": candidates}
+    details = run_details(data, family, {**options, "tree": given and given.newick(), "seed": seed})
+    if train is not None:
+        details["inputs"]["train"] = dict(source.hashes)
+    with step("Deriving each word"):
+        result = Reconstruction(
+            _forms_table(family, predicted, spelled),
+            rules_table(evolution, used, spelled),
+            derivations_table(family, lexicon, predicted, evolution, used, spelled),
+            dropped_table(family) if train is None else dropped_table(source, family),
+            used,
+            details,
+        )
+        if out is not None:
+            result.write(Path(out))
+    return result
+
+
+def _given_tree(source: TreeSource, family: Family, ancestor: str | None, asked: list[str]) -> Tree:
+    """A language that is asked for and that the tree does not name is taken for its root."""
+    tree, *others = read_trees(source, [*family.languages, *asked])
+    if others:
+        raise InputError(f"{source} holds {len(others) + 1} trees. Give `reconstruct` one.")
+    outside = [name for name in asked if name not in (*tree.names, ancestor)]
+    if len(outside) > 1 or (outside and (ancestor or tree.root != "root")):
+        raise InputError(f"The tree lacks {listing(outside)}, whose words are to be predicted.")
+    return fitted_to(tree, attested_languages(family), ancestor or next(iter(outside), None), asked)
+
+
+def _inferred_tree(
+    lexicon: Lexicon, learner: Learner, ancestor: str | None, asked: list[str], seed: int
+) -> Tree:
+    unseen = sorted({*asked, *filter(None, [ancestor])} - set(lexicon.languages))
+    if len(unseen) > 1 or (unseen and ancestor not in (None, *unseen)):
+        raise InputError(
+            f"There are no words of {listing(unseen)} to learn from. Give a --tree that places it."
+        )
+    if unseen:
+        say(f"{unseen[0]} has no attested word, so it is taken for the common ancestor.")
+        return first_tree(lexicon, unseen[0])
+    if not ancestor:
+        suspect = asked[0] if len(asked) == 1 else None
+        ancestor = named_ancestor(lexicon.languages)
+        ancestor = ancestor or likely_ancestor(lexicon, learner, suspect, seed)
+        if ancestor:
+            say(f"{ancestor} is taken for the ancestor. Give --ancestor or --tree to change that.")
+    return first_tree(lexicon, ancestor)
+
+
+def _wanted(family: Family, target: str | None) -> tuple[Family, dict[str, Ints]]:
+    """The sets to predict for each language. A set with no word to go on is dropped."""
+    sets: dict[str, list[int]] = {}
+    dropped = list(family.dropped)
+    for k, each in enumerate(family.sets):
+        for name in [target] if target else each.wanted:
+            if not each.forms:
+                dropped.append(Dropped(each.id, name, "", "?", "its set has no word to go on"))
+            elif name not in each.forms:
+                sets.setdefault(name, []).append(k)
+    wanted = {name: np.array(sets[name]) for name in sorted(sets)}
+    return replace(family, dropped=tuple(dropped)), wanted
+
+
+def _forms_table(
+    family: Family, predicted: Mapping[str, Candidates], spelled: Alphabet
+) -> pd.DataFrame:
+    rows = sorted(
+        (k, language, rank, " ".join(spelled.decode(word)), probability)
+        for language, found in predicted.items()
+        for k, words, probabilities in zip(*found, strict=True)
+        for rank, (word, probability) in enumerate(zip(words, probabilities, strict=True), start=1)
+        if word[0]
+    )
+    return pd.DataFrame(
+        [(family.sets[k].id, name, word, share, rank) for k, name, rank, word, share in rows],
+        columns=["cognate_set", "language", "segments", "probability", "rank"],
+    )

@@ -18,7 +18,7 @@ from soundshift.edits.options import (
     require_choice,
     run_details,
 )
-from soundshift.edits.phylogeny.rooting import first_tree, named_ancestor
+from soundshift.edits.phylogeny.rooting import first_tree, named_ancestor, without_idle_stem
 from soundshift.edits.phylogeny.scoring import THOROUGH, score_trees
 from soundshift.edits.phylogeny.search import improve
 from soundshift.edits.saved import RANKING_FILES, TreeRanking
@@ -103,7 +103,8 @@ def _searched(lexicon: Lexicon, learner: Learner, ancestor: str | None, seed: in
     if not ancestor and (ancestor := named_ancestor(lexicon.languages)):
         say(f"{ancestor} is taken for the ancestor. Give --ancestor to change that.")
     start = first_tree(lexicon, ancestor)
-    return list(dict.fromkeys([improve(start, lexicon, learner, seed), start]))
+    found = dict.fromkeys([improve(start, lexicon, learner, seed), start])
+    return [without_idle_stem(tree, lexicon, learner, seed) for tree in found]
 
 
 def _ranking(scores: Floats, seed: int) -> pd.DataFrame:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from soundshift.arrays import Floats, Ints
+from soundshift.arrays import Bools, Floats, Ints
 from soundshift.edits.alphabet import Alphabet
 from soundshift.edits.compiling import inner, kernel
 from soundshift.edits.transducer import DELETE, INSERT, SUBSTITUTE, length
@@ -95,7 +95,7 @@ def _align_sets(forms: Ints, scores: Floats) -> tuple[Ints, Ints]:
 
 @inner
 def _compare(
-    columns: Ints, members: Ints, word: Ints, scores: Floats, best: Floats, moves: Ints
+    columns: Ints, members: Bools, word: Ints, scores: Floats, best: Floats, moves: Ints
 ) -> None:
     """Needleman-Wunsch on sums of pairs. It runs from the end, so `moves` reads from the start."""
     gap, n, m, size = len(scores) - 1, len(columns), len(word), 0
@@ -121,9 +121,9 @@ def _compare(
 
 @inner
 def _merge(
-    columns: Ints, members: Ints, language: int, word: Ints, gap: int, moves: Ints, merged: Ints
+    columns: Ints, members: Bools, language: int, word: Ints, gap: int, moves: Ints, merged: Ints
 ) -> int:
-    """Write the columns with `word` joined in, less those of gaps alone, and return their number."""
+    """Write the columns with `word` joined in, less those of gaps alone, and count them."""
     i = j = count = 0
     while i < len(columns) or j < len(word):
         move, filled = moves[i, j], False

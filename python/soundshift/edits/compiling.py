@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-
 from numba.extending import register_jitable
 
 from soundshift.cmdstan.processes import available_cores
@@ -19,17 +18,21 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_ARITHMETIC = {"error_model": "numpy", "fastmath": {"reassoc", "contract", "arcp", "nsz", "nnan"}}
+_ARITHMETIC: dict[str, Any] = {
+    "error_model": "numpy",
+    "fastmath": {"reassoc", "contract", "arcp", "nsz", "nnan"},
+}
 _WORKER = "soundshift-edits"
 
 
 def kernel(function: Function) -> Function:
-    """Compile a function that Python calls. It releases Python's lock, so threads share the work."""
-    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_kernel_cache())
+    """Compile a function that Python calls. It releases Python's lock, so threads can run it."""
+    config: Any = numba.config
+    usual, config.CACHE_DIR = config.CACHE_DIR, str(_kernel_cache())
     try:
         return cast(Function, numba.njit(cache=True, nogil=True, **_ARITHMETIC)(function))
     finally:
-        numba.config.CACHE_DIR = usual
+        config.CACHE_DIR = usual
 
 
 def inner(function: Function) -> Function:

@@ -13,7 +13,7 @@ from soundshift.inputs.limits import require_at_most
 from soundshift.inputs.records import Dropped, Family
 
 MOST_LANGUAGES = 200
-MOST_SOUNDS = 1000
+MOST_SOUNDS = 600
 MOST_SEGMENTS = 50
 MOST_CELLS = 2_000_000
 # An unseen word may be this much longer than the longest attested one.
@@ -30,7 +30,7 @@ class Lexicon:
 
     @classmethod
     def of(cls, family: Family, like: "Lexicon | None" = None) -> "Lexicon":
-        """The attested languages of a family, or with `like`, that lexicon's languages and sounds."""
+        """A family's attested words. With `like`, they take its languages and sounds."""
         words = [form for each in family.sets for form in each.forms.values()]
         languages = like.languages if like else attested_languages(family)
         alphabet = like.alphabet if like else Alphabet.of(words)

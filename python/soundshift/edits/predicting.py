@@ -73,7 +73,7 @@ class Predictor:
         if language not in languages:
             return [language]
         own = languages.index(language)
-        shares = attested[attested[:, own]].any(axis=0)
+        shares = attested[attested[:, own]].sum(axis=0)
         nearest = np.argsort(self._distances[own], kind="stable")
         return [language, *(languages[k] for k in nearest if k != own and shares[k])]
 

@@ -20,7 +20,12 @@ from soundshift.edits.options import (
     require_choice,
     run_details,
 )
-from soundshift.edits.phylogeny.rooting import first_tree, likely_ancestor, named_ancestor
+from soundshift.edits.phylogeny.rooting import (
+    first_tree,
+    likely_ancestor,
+    named_ancestor,
+    without_idle_stem,
+)
 from soundshift.edits.predicting import Candidates, Predictor
 from soundshift.edits.rules import rules_table
 from soundshift.edits.saved import RECONSTRUCTION_FILES, Reconstruction
@@ -138,7 +143,7 @@ def _inferred_tree(
         ancestor = ancestor or likely_ancestor(lexicon, learner, suspect, seed)
         if ancestor:
             say(f"{ancestor} is taken for the ancestor. Give --ancestor or --tree to change that.")
-    return first_tree(lexicon, ancestor)
+    return without_idle_stem(first_tree(lexicon, ancestor), lexicon, learner, seed)
 
 
 def _wanted(family: Family, target: str | None) -> tuple[Family, dict[str, Ints]]:

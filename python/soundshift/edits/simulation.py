@@ -21,7 +21,7 @@ from soundshift.phonology.segments import BOUNDARY, NULL
 from soundshift.storage.tables import write_table
 
 EXAMPLE_TREE = "(((Aruna,Belim)Coast,Kesh)West,((Doran,Elvi)Hills,Fanu)East)Proto;"
-ONSETS, VOWELS, CODAS = "p t k b d m n s l r w h".split(), "a e i o u".split(), "m n s r".split()
+ONSETS, VOWELS, CODAS = "ptkbdmnslrwh", "aeiou", "mnsr"
 REGULARITY = 0.95
 SPORADIC = 0.01
 

@@ -1,5 +1,7 @@
 """What a network sees at each column of aligned cognates."""
 
+import json
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
@@ -9,8 +11,6 @@ import numpy as np
 from soundshift.arrays import Bools, Ints
 from soundshift.edits.alphabet import Alphabet
 from soundshift.edits.columns import ABSENT, Columns
-
-import os, json
 
 T = json.loads(os.environ.get("T", "{}"))
 
@@ -76,7 +76,7 @@ class _Row:
         self.is_vowel = np.append(alphabet.is_vowel, False)[sound]
 
     def context(self, detailed: bool) -> Iterator[tuple[str, list[Ints]]]:
-        sound, kind, here = self.sound, self.classes, np.arange(len(self.sound))
+        sound, kind = self.sound, self.classes
         present = np.minimum(sound, 0)
         before, after = self._previous(self.is_sound), self._next(self.is_sound)
         left, right = self._at(before), self._at(after)

@@ -8,7 +8,7 @@ from soundshift.arrays import Floats, Ints
 from soundshift.edits.alphabet import Alphabet
 from soundshift.edits.columns import Columns
 from soundshift.edits.direct import beam
-from soundshift.edits.direct.features import ALL_LANGUAGES, Vocabulary, describe_columns, T
+from soundshift.edits.direct.features import ALL_LANGUAGES, T, Vocabulary, describe_columns
 from soundshift.edits.direct.network import (
     Inputs,
     Network,
@@ -113,7 +113,7 @@ class Writer:
         properties = np.pad(has[has.sum(axis=1) > 1], ((0, 0), (0, size))) * T.get(
             "prop", PROPERTY_SCALE
         )
-        history_rows = min(4 * np.count_nonzero(words) + 1001, 65521)
+        history_rows = min(4 * int(np.count_nonzero(words)) + 1001, 65521)
         rows = history_rows + len(evidence.vocabulary.known)
         languages = evidence.columns.sounds.shape[1]
         copying = np.tile(COPYING, (languages, 1)) / languages ** T.get("cn", 0.6) * T.get("cs", 1)

@@ -60,13 +60,13 @@ def workspace(network: Network, longest: int) -> Workspace:
 
 
 @inner
-def add(total: Floats, scale: float, row: Floats) -> None:
+def add(total: Floats, scale: float | np.float32, row: Floats) -> None:
     for k in range(len(total)):
         total[k] += _F(scale) * row[k]
 
 
 @inner
-def dot(first: Floats, second: Floats) -> float:
+def dot(first: Floats, second: Floats) -> np.float32:
     total = _F(0)
     for k in range(len(first)):
         total += first[k] * second[k]

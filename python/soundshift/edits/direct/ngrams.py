@@ -22,7 +22,7 @@ def log_probabilities(examples: Ints, words: Ints, order: int = ORDER) -> Floats
         kinds = _count(contexts, np.unique(events) // _BASE)
         mass = np.maximum(_count(grams, events) - DISCOUNT, 0) + DISCOUNT * kinds * probability
         probability = np.where(total > 0, mass / np.maximum(total, 1), probability)
-    return np.bincount(owner, np.log(probability), len(words))
+    return np.bincount(owner, np.log(probability), len(words)).astype(float)
 
 
 def _ngrams(words: Ints, order: int) -> tuple[Ints, Ints]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from soundshift.arrays import Floats, Ints
+from soundshift.arrays import Bools, Floats, Ints
 from soundshift.edits.columns import ABSENT, align
 from soundshift.edits.compiling import inner, kernel
 from soundshift.edits.evolution.sampler import Histories
@@ -29,7 +29,7 @@ def _seeds(forms: Ints, seed: int) -> Ints:
 
 
 @kernel
-def _fill(forms: Ints, hidden: Ints, parents: Ints, sounds: Ints, starts: Ints, gap: int) -> None:
+def _fill(forms: Ints, hidden: Bools, parents: Ints, sounds: Ints, starts: Ints, gap: int) -> None:
     nodes, width = forms.shape[1:]
     options, place = np.zeros(nodes + 1, np.int32), np.zeros(gap + 1, np.int32)
     cost, cheapest = np.zeros((nodes, nodes + 1)), np.zeros(nodes, np.int32)
@@ -66,7 +66,7 @@ def _fill(forms: Ints, hidden: Ints, parents: Ints, sounds: Ints, starts: Ints, 
 
 
 @inner
-def _best(cost: Floats, cheapest: int, above: int) -> tuple[float, int]:
+def _best(cost: Floats, cheapest: int, above: int) -> tuple[float, np.int64]:
     """A child's least cost and its option, given the parent's. Option 0 is the gap."""
     best = (cost[above], np.int64(above))
     changed = cost[cheapest] + (SUBSTITUTION if above else INSERTION)

@@ -46,7 +46,7 @@ class Learner:
         # Guessed root words would teach the root the sounds of its descendants.
         known = ~histories.hidden[:, 0]
         roots = known if known.sum() >= ENOUGH_ROOTS else slice(None)
-        edits = np.zeros((0, 6), np.int32)
+        edits: Ints = np.zeros((0, 6), np.int32)
         model = self.estimator.estimate(parents, edits, histories.forms[roots, 0])
         for turn in range(T.get("rounds", rounds)):
             # The first edits are those of the parsimonious words, before the prior can blur them.
@@ -123,4 +123,4 @@ def _in_parts(histories: Histories, job: Callable[[Histories, slice], Result]) -
     sets, nodes = histories.used.shape
     size = max(WORDS_PER_JOB // nodes, 1)
     parts = [slice(first, first + size) for first in range(0, max(sets, 1), size)]
-    return on_all_cores(lambda part: job(Histories(*(a[part] for a in histories)), part), parts)
+    return on_all_cores(lambda part: job(Histories._make(a[part] for a in histories), part), parts)

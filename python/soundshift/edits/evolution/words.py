@@ -14,7 +14,7 @@ from soundshift.edits.evolution.model import (
 from soundshift.edits.transducer import length
 
 # How many sounds a proposal takes out and puts in. Each is as likely as its reverse.
-_SHAPES = ((1, 0), (0, 1), (1, 0), (0, 1), (1, 0), (0, 1), (1, 1), (1, 1), (2, 1), (1, 2))
+_SHAPES = ((1, 0), (0, 1)) * 4 + ((1, 1), (1, 1), (2, 1), (1, 2), (2, 0), (0, 2))
 
 
 @inner

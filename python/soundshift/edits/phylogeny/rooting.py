@@ -40,6 +40,18 @@ def likely_ancestor(
     typical = lengths.sum(axis=1) / attested.sum(axis=1).clip(1)
     longest = lexicon.languages[((lengths - typical[:, None]) * attested).sum(axis=0).argmax()]
     tried = [None, *(name for name in lexicon.languages if name in (suspect, longest))]
+    return tried[_choose([first_tree(lexicon, name) for name in tried], lexicon, learner, seed)]
+
+
+def without_idle_stem(tree: Tree, lexicon: Lexicon, learner: Learner, seed: int) -> Tree:
+    """Join an ancestor to its only child, unless all descendants share changes on that edge."""
+    stem, *others = tree.branches[tree.root]
+    if others or stem in lexicon.languages:
+        return tree
+    trees = [Tree.grow(tree.root, {**tree.branches, tree.root: tree.branches[stem]}), tree]
+    return trees[_choose(trees, lexicon, learner, seed)]
+
+
+def _choose(trees: Sequence[Tree], lexicon: Lexicon, learner: Learner, seed: int) -> int:
     sample = lexicon.fullest(WORDS_FOR_ROOTING // len(lexicon.languages))
-    trees = [first_tree(lexicon, name) for name in tried]
-    return tried[clearest_gain(score_trees(trees, sample, learner, QUICK, seed))[0]]
+    return clearest_gain(score_trees(trees, sample, learner, QUICK, seed))[0]

@@ -59,7 +59,8 @@ def improve(tree: Tree, lexicon: Lexicon, learner: Learner, seed: int) -> Tree:
             words = Lexicon(tree.names, lexicon.alphabet, forms.histories.forms)
             judge = partial(_judge, words=words, learner=learner, seed=seed, progress=progress)
             verdicts = dict(zip(waiting, on_all_cores(judge, list(waiting)), strict=True))
-        branches, moved = {name: list(below) for name, below in tree.branches.items()}, set()
+        branches = {name: list(below) for name, below in tree.branches.items()}
+        moved: set[str] = set()
         for quartet, (best, _) in sorted(verdicts.items(), key=lambda item: -item[1][1]):
             if best and moved & {quartet.upper, quartet.lower}:
                 continue

@@ -1,0 +1,27 @@
+from typing import Annotated
+
+from typer import Option
+
+from soundshift.cli.options import Out, Seed, results_folder
+
+
+def command(
+    out: Out = None,
+    starts: Annotated[int, Option(min=1, help="Independent starts of each model.")] = 3,
+    seed: Seed = 1,
+) -> None:
+    """Repeat Cathcart (2019): three models, five figures, and our values beside the paper's."""
+    from soundshift import progress
+
+    with progress.step("Loading"):
+        from soundshift.reporting.paper import paper
+
+    folder = results_folder(out, "cdial", "paper")
+    table = paper(out=folder, starts=starts, seed=seed).table
+    formats = {"mantel_p": "{:.2g}".format}
+    print(table.to_string(index=False, na_rep="", float_format="{:.3f}".format, formatters=formats))
+    print(
+        "\nThe published code normalises φ over all changes at once, where the paper's equations "
+        "and\nthese fits normalise it within each context, so the values are not expected to agree."
+    )
+    print(f"Wrote paper.csv, ppc.csv, figures/ and a folder for each fit in {folder}")

@@ -1,0 +1,32 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from soundshift.cli.options import Seed
+
+
+def command(
+    folders: Annotated[list[Path], Argument(metavar="DIR...", help="Folders of saved fits.")],
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Write here. [default: in each fit's folder]")
+    ] = None,
+    seed: Seed = 1,
+) -> None:
+    """Check saved fits and draw the figures, with several fits shown together."""
+    from soundshift import progress
+
+    with progress.step("Loading"):
+        from soundshift.reporting.checking import ppc
+
+    checks = ppc(*folders, out=out, seed=seed)
+    for checked in checks.fits:
+        simulated = " (simulated data)" if checked.fit.run.get("simulated") else ""
+        print(f"{checked.label}, in {checked.fit.folder}{simulated}")
+        for name, value, remark in checked.readings():
+            print(f"  {name:<14}{value:<25} {remark}")
+    if "map" not in checks.figures:
+        print("No map: no language has coordinates.")
+    where = out or (folders[0] if len(checks.fits) == 1 else "each fit's folder")
+    print(f"Intervals are 90%. Wrote ppc.csv and figures/ (PNG and PDF) in {where}:")
+    print(f"  {', '.join(checks.figures)}")

@@ -1,0 +1,86 @@
+"""The checks as pictures: the paper's figures 4 and 5, and divergence against distance."""
+
+from collections.abc import Sequence
+from math import ceil
+
+import numpy as np
+import seaborn as sns
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+
+from soundshift.reporting.checked import CheckedFit
+from soundshift.reporting.figures import style
+
+AXIS_LABELS = {
+    "entropy": "Mean entropy of a word's component (nats)",
+    "accuracy": "Mean share of a word's outcomes regenerated",
+}
+MOST_COLUMNS = 3
+
+
+def draw_histogram(fits: Sequence[CheckedFit], statistic: str) -> Figure | None:
+    """`entropy` or `accuracy` over posterior draws, with the fits on one axis."""
+    drawn = [
+        (checked.label, colour, checked.draws[statistic].to_numpy())
+        for checked, colour in zip(fits, _colours(fits), strict=True)
+        if checked.draws[statistic].notna().all()
+    ]
+    if not drawn:
+        return None
+    figure = style.new_figure(style.PAGE_WIDTH / 2, 2.3 + 0.15 * (len(drawn) // MOST_COLUMNS))
+    axes = figure.subplots()
+    everything = np.concatenate([values for *_, values in drawn])
+    bins = np.histogram_bin_edges(everything.round(9), 25 if len(drawn) == 1 else 60).tolist()
+    for _, colour, values in drawn:
+        sns.histplot(
+            x=values.round(9), bins=bins, color=colour, element="step", alpha=0.55, lw=0.6, ax=axes
+        )
+    axes.set(xlabel=AXIS_LABELS[statistic], ylabel="Posterior draws")
+    axes.locator_params(nbins=5)
+    axes.locator_params("y", integer=True)
+    axes.ticklabel_format(useOffset=False)
+    figure.legend(
+        [Patch(color=colour, alpha=0.7, linewidth=0) for _, colour, _ in drawn],
+        [label for label, *_ in drawn],
+        loc="outside lower center",
+        ncols=MOST_COLUMNS if max(len(label) for label, *_ in drawn) < 12 else 2,
+        handlelength=0.9,
+    )
+    return figure
+
+
+def draw_geography(fits: Sequence[CheckedFit]) -> Figure | None:
+    """A point for each pair of languages, and the median of each tenth of the distances."""
+    drawn = [pair for pair in zip(fits, _colours(fits), strict=True) if len(pair[0].pairs)]
+    if not drawn:
+        return None
+    columns = min(len(drawn), MOST_COLUMNS)
+    rows = ceil(len(drawn) / columns)
+    figure = style.new_figure(style.PAGE_WIDTH / (2 if columns == 1 else 1), 2.4 * rows)
+    for at, (checked, colour) in enumerate(drawn):
+        axes, pairs = figure.add_subplot(rows, columns, at + 1), checked.pairs
+        crowd = np.sqrt(len(pairs))
+        sns.scatterplot(
+            pairs,
+            x="kilometres",
+            y="divergence",
+            color=colour,
+            s=float(np.clip(150 / crowd, 1.5, 16)),
+            alpha=float(np.clip(10 / crowd, 0.08, 0.8)),
+            linewidth=0,
+            rasterized=len(pairs) > 2000,
+            ax=axes,
+        )
+        if len(pairs) >= 100:
+            tenth = pairs["kilometres"].rank(method="first").sub(1) * 10 // len(pairs)
+            axes.plot(*pairs.groupby(tenth).median().to_numpy().T, color=style.INK, linewidth=1)
+        rho = checked.statistics.loc["geography_rho", "value"]
+        axes.set(xlabel="Great-circle distance (km)", xlim=(0, None), ylim=(0, 0.72))
+        axes.set_ylabel("" if at % columns else "Jensen–Shannon divergence")
+        axes.set_title(f"{checked.label}: ρ = {rho:.2f}")
+        axes.locator_params(nbins=4)
+    return figure
+
+
+def _colours(fits: Sequence[CheckedFit]) -> list[str]:
+    return style.model_colours([checked.fit.model for checked in fits])

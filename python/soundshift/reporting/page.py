@@ -1,0 +1,111 @@
+"""`soundshift report`: one page, which works offline, for any mix of saved results."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+from soundshift import progress
+from soundshift.dialects.comparing.saved import Comparison, load_comparison
+from soundshift.dialects.saved import Fit, load_fit
+from soundshift.edits.saved import Reconstruction, TreeRanking, load_reconstruction, load_trees
+from soundshift.errors import InputError
+from soundshift.reporting.checking import Checks, check_together, relevance_figure_name
+from soundshift.reporting.figures import style
+from soundshift.reporting.figures.comparison import draw_comparison
+from soundshift.reporting.figures.maps import draw_map
+from soundshift.reporting.folders import Folder, check_writable, distinct, publish
+from soundshift.reporting.lineup import model_name
+from soundshift.reporting.web import summary
+from soundshift.reporting.web.fit_view import FitView
+from soundshift.reporting.web.rendering import render_page
+from soundshift.reporting.web.tree_views import RankingView, ReconstructionView
+from soundshift.storage.folder import Record, read_record
+
+REPORT_FILE = "report.html"
+
+Result = Fit | Comparison | Reconstruction | TreeRanking
+Kind = TypeVar("Kind")
+_LOADERS: dict[str, Callable[[Path], Result]] = {
+    "fit": load_fit,
+    "compare": load_comparison,
+    "reconstruct": load_reconstruction,
+    "trees": load_trees,
+}
+
+
+@dataclass(frozen=True)
+class Report:
+    """The page, and the file that holds it, if one was written."""
+
+    html: str = field(repr=False)
+    path: Path | None
+
+
+def report(*results: Result | Folder, out: Folder | None = None) -> Report:
+    """Make one page of fits, comparisons, reconstructions and rankings of trees.
+
+    Each is given as its folder, or as its function returned it. `report.html`, and the figures as
+    PNG and PDF, go in `out`, or else in the first folder given. With neither, nothing is written.
+    """
+    sources = distinct(results)
+    with progress.step("Reading the results"):
+        loaded = [_load(source) if isinstance(source, Path) else source for source in sources]
+    folder = Path(out) if out else next((s for s in sources if isinstance(s, Path)), None)
+    if folder:
+        check_writable(folder, "report", [REPORT_FILE])
+
+    fits, comparisons = _only(Fit, loaded), _only(Comparison, loaded)
+    checks = check_together(fits) if fits else None
+    records = [result.run if isinstance(result, Fit) else result.details for result in loaded]
+    with progress.step("Making the page"), style.house_style():
+        plots = [draw_comparison(comparison) for comparison in comparisons]
+        html = render_page(
+            title=", ".join(_data_names(records)),
+            simulated=_data_names([record for record in records if record.get("simulated")]),
+            fits=_views(checks) if checks else [],
+            figures=checks.figures if checks else {},
+            comparisons=list(zip(comparisons, plots, strict=True)),
+            reconstructions=[ReconstructionView(each) for each in _only(Reconstruction, loaded)],
+            rankings=[RankingView(each) for each in _only(TreeRanking, loaded)],
+            summary=summary,
+            model_name=model_name,
+        )
+    if not folder:
+        return Report(html, None)
+    with progress.step("Saving the figures"):
+        files: dict[Path, Any] = {Path(REPORT_FILE): html.encode()}
+        files |= checks.figure_files() if checks else {}
+        numbered = {
+            f"comparison-{at}" if at > 1 else "comparison": plot for at, plot in enumerate(plots, 1)
+        }
+        publish(folder, "report", files | style.figure_files(numbered))
+    return Report(html, folder / REPORT_FILE)
+
+
+def _load(folder: Path) -> Result:
+    command = read_record(folder)["command"]
+    if command not in _LOADERS:
+        raise InputError(
+            f"{folder} holds the results of `soundshift {command}`. "
+            f"A report is made from those of {', '.join(_LOADERS)}."
+        )
+    return _LOADERS[command](folder)
+
+
+def _data_names(records: Sequence[Record]) -> list[str]:
+    return list(dict.fromkeys(record["data"] for record in records))
+
+
+def _only(kind: type[Kind], results: Sequence[Result]) -> list[Kind]:
+    return [result for result in results if isinstance(result, kind)]
+
+
+def _views(checks: Checks) -> list[FitView]:
+    """On the page each fit has a map of its own, large enough for the languages' names."""
+    lineup, views = checks.lineup, []
+    for at, (shown, checked) in enumerate(zip(lineup.fits, checks.fits, strict=True)):
+        own_map = draw_map(lineup, [shown]) if len(lineup.fits) > 1 else checks.figures.get("map")
+        relevance = checks.figures.get(relevance_figure_name(lineup, at))
+        views.append(FitView(shown, checked, own_map, relevance))
+    return views

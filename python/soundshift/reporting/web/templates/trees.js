@@ -1,0 +1,66 @@
+// Nested lists, which the stylesheet joins with branches. A node without a label is left out.
+function drawTree({ names, parents }, label) {
+  const top = element("ul", { className: "tree" });
+  const below = [];
+  const items = names.map(label).map((content) => content && element("li", {}, content));
+  items.forEach((item, node) => {
+    if (!item) return;
+    let parent = parents[node];
+    while (parent >= 0 && !items[parent]) parent = parents[parent];
+    if (parent < 0) top.append(item);
+    else (below[parent] ??= items[parent].appendChild(element("ul"))).append(item);
+  });
+  return top;
+}
+
+function drawTopology(container) {
+  const tree = embeddedData(container);
+  const label = (name) => element("span", { className: "tip" }, ...(tree.unnamed.includes(name) ? [] : [name]));
+  container.append(drawTree(tree, label));
+}
+
+// The form at one node, with what changed since its parent marked.
+function drawStep(step) {
+  const before = step.parent_aligned.split(" ");
+  const after = (step.aligned || step.segments).split(" ");
+  const sounds = after.flatMap((sound, at) => {
+    if (sound === "-") return [];
+    return [step.parent_aligned && sound !== before[at] ? element("mark", {}, sound) : sound];
+  });
+  return element(
+    "div",
+    { className: `step ${step.status}`, title: step.status },
+    element("small", {}, step.language),
+    element("span", { className: "ipa" }, step.status === "attested" ? "" : "*", ...sounds),
+    element("small", { className: "ipa changes" }, step.changes.replaceAll("; ", "\n")),
+  );
+}
+
+function showDerivations(section) {
+  const { tree, steps } = embeddedData(section);
+  const [sets] = steps;
+  const picker = section.querySelector(".searchable");
+  const pick = (line) => {
+    for (const other of line.parentNode.children) other.ariaCurrent = other === line ? "true" : null;
+    const name = line.firstChild.textContent;
+    const code = sets.values.indexOf(name);
+    const byLanguage = new Map();
+    sets.codes.forEach((own, row) => {
+      if (own !== code) return;
+      const step = Object.fromEntries(steps.map(({ title, values, codes }) => [title, values[codes[row]] ?? ""]));
+      byLanguage.set(step.language, step);
+    });
+    const drawn = drawTree(tree, (language) => byLanguage.has(language) && drawStep(byLanguage.get(language)));
+    section
+      .querySelector(".derivation")
+      .replaceChildren(element("div", { className: "scroll" }, drawn), element("figcaption", {}, `Cognate set ${name}`));
+  };
+  picker.addEventListener("shown", () => {
+    const lines = picker.querySelectorAll("tbody tr");
+    for (const line of lines) {
+      line.tabIndex = 0;
+      line.onfocus = () => pick(line);
+    }
+    if (lines.length) pick(lines[0]);
+  });
+}

@@ -1,0 +1,70 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import soundshift
+from saved_results import (
+    save_comparison,
+    save_fit,
+    synthetic_fit,
+    synthetic_ranking,
+    synthetic_reconstruction,
+)
+from soundshift.cli import main
+from soundshift.reporting import comparison_plot
+from soundshift.storage.folder import replacing
+
+
+def test_the_page_goes_in_the_first_folder_with_its_figures(tmp_path, capsys):
+    compared = save_comparison(tmp_path / "compare")
+    fit = save_fit(synthetic_fit(holdout=100), tmp_path / "fit")
+    assert main(["report", str(fit), str(compared), str(fit)]) == 0
+    assert str(fit / "report.html") in capsys.readouterr().out
+    page = (fit / "report.html").read_text(encoding="utf-8")
+    for said in ("Simulated data", "Use --model shared -K 4", "two scales", "predicts unseen"):
+        assert said in page
+    assert page.count('data-fit="2"') == 0
+    assert {"map.pdf", "comparison.png"} < {path.name for path in fit.glob("figures/*")}
+    assert not (compared / "report.html").exists()
+
+
+def test_out_names_another_folder(tmp_path):
+    synthetic_ranking().write(tmp_path / "trees")
+    made = soundshift.report(tmp_path / "trees", out=tmp_path / "for print")
+    assert made.path.read_text(encoding="utf-8") == made.html
+    assert made.path.parent.name == "for print"
+    assert "The best tree leads" in made.html
+    assert "Simulated" not in made.html
+
+
+def test_results_in_memory_write_nothing(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert soundshift.report(synthetic_reconstruction()).path is None
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_summary_owns_up_to_what_is_missing_or_wrong():
+    fit = synthetic_fit("diagonal", components=1)
+    fit.dataset.languages[["latitude", "longitude"]] = np.nan
+    page = soundshift.report(replace(fit, starts=fit.starts.assign(converged=[1, 0, 1]))).html
+    for said in ("1 of 3 starts did not", "No map", "not tested on unseen", "was not checked"):
+        assert said in page
+
+
+def test_other_results_and_a_users_own_page_are_refused(tmp_path):
+    with replacing(tmp_path / "aligned", "align", {}):
+        pass
+    with pytest.raises(soundshift.InputError, match="`soundshift align`"):
+        soundshift.report(tmp_path / "aligned")
+    (save_comparison(tmp_path / "compare") / "report.html").write_text("mine")
+    with pytest.raises(soundshift.InputError, match="will not be overwritten"):
+        soundshift.report(tmp_path / "compare")
+
+
+def test_a_comparison_gets_its_plot(tmp_path):
+    comparison_plot.save(save_comparison(tmp_path))
+    assert {path.name for path in tmp_path.glob("figures/*")} == {
+        "comparison.png",
+        "comparison.pdf",
+    }

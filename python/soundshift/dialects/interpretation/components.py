@@ -18,7 +18,8 @@ LEAST_TOKENS = 1.0
 def distinctive_changes(modes: Modes) -> pd.DataFrame:
     """Rank changes by the evidence, in nats, that their tokens give for a component.
 
-    Probabilities and intervals pool only those starts that found the component.
+    Probabilities and intervals pool only those starts that found the component. A change is
+    listed if its whole interval lies above its probability elsewhere, so noise gets no rows.
     """
     dataset, words = modes.dataset, modes.word_probabilities
     tokens = (dataset.counts.T @ words).T
@@ -34,7 +35,8 @@ def distinctive_changes(modes: Modes) -> pd.DataFrame:
             tokens=tokens[component],
             score=tokens[component] * np.log((probability + 1e-9) / (elsewhere[component] + 1e-9)),
         )
-        best = _strongest(candidates)
+        is_clearly_higher = (draws > elsewhere[component]).mean(axis=0) >= INTERVAL[1]
+        best = _strongest(candidates[is_clearly_higher])
         change = best["change_id"].to_numpy() - 1
         lower, upper = np.quantile(draws[:, change].astype(float), INTERVAL, axis=0)
         columns = {
@@ -69,7 +71,7 @@ def _probability_elsewhere(phi: Floats, uses: Floats) -> Floats:
 
 
 def _strongest(candidates: pd.DataFrame) -> pd.DataFrame:
-    distinctive = candidates[(candidates["score"] > 0) & (candidates["tokens"] >= LEAST_TOKENS)]
+    distinctive = candidates[candidates["tokens"] >= LEAST_TOKENS]
     ranked = distinctive.sort_values("score", ascending=False, kind="stable")
     return ranked.groupby(["source", "outcome"]).head(CONTEXTS_PER_SHIFT).head(CHANGES_SHOWN)
 

@@ -73,11 +73,13 @@ def _chance_of_regular_source(modes: Modes, word: Ints, change: Ints) -> Floats:
 def _sources(modes: Modes, usual: Ints, word: Ints, change: Ints) -> pd.DataFrame:
     """Where each loan is from: a component, and the nearest language that is rich in it.
 
-    The telling outcome must be usual in both. Without coordinates, the richest language is named.
+    The telling outcome must be usual in both. A component counts for less if few starts found it.
+    Without coordinates, the richest language is named.
     """
     dataset, reference = modes.dataset, modes.reference
     is_usual = _usual_outcomes(reference.phi, dataset)[:, change] == change
-    component = (modes.word_probabilities[word] + is_usual.T).argmax(axis=1)
+    support = modes.word_probabilities[word] * modes.found.mean(axis=0)
+    component = (support + is_usual.T).argmax(axis=1)
     share = (reference.theta[:, component] * (usual[:, change] == change)).T
     richest = share.max(axis=1, keepdims=True)
     nearness = _nearness(dataset.languages)[dataset.word_language[word]]

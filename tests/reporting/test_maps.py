@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from matplotlib.path import Path
 
 from soundshift.reporting.figures.coastlines import Window, shores
+from soundshift.reporting.figures.maps import abbreviations
 from soundshift.reporting.figures.placement import core, spread, unwrapped, window_around
 
 
@@ -56,3 +57,8 @@ def test_symbols_stay_in_the_panel_and_off_each_other(seed, count, scatter):
 def test_the_window_holds_every_place(places):
     window = window_around(np.array(places), np.array([400.0, 250.0]))
     assert ((np.array(places) > window[:2]) & (np.array(places) < window[2:])).all()
+
+
+@given(st.lists(st.text("ab1 _-(", max_size=6), min_size=1, max_size=20))
+def test_no_two_languages_share_an_abbreviation(names):
+    assert len(set(abbreviations(names))) == len(names)

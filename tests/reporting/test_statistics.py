@@ -55,6 +55,13 @@ def test_accuracy_is_what_simulating_the_words_gives():
     assert found["accuracy_pooled_counts"] < found["accuracy"] - 0.1
 
 
+def test_entropy_survives_probabilities_of_zero():
+    fit = synthetic_fit()
+    fit.posterior.theta[...] = [1, 0, 0]
+    fit.posterior.phi[:, :, 0, ::3] = 0
+    assert 0 <= statistics(fit).loc["entropy", "value"] < np.log(3)
+
+
 def test_held_out_losses_are_nats_per_token_on_the_same_words():
     fit = synthetic_fit(holdout=100)
     test, train = (fit.dataset.with_words(rows) for rows in np.split(np.arange(600), [100]))

@@ -4,12 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 from scipy.special import ndtri
 
-from soundshift.dialects.baselines import pooled_log_lik, strong_log_lik
+from soundshift.dialects.baselines import membership, pooled_log_lik, strong_log_lik
 from soundshift.dialects.comparing.verdict import Judge
 from soundshift.dialects.dataset import Dataset
-from soundshift.dialects.posterior import Draw
+from soundshift.dialects.models.words import Words
+from soundshift.dialects.posterior import SMALLEST_PROBABILITY, Draw
 from soundshift.dialects.saved import INTERVAL, Fit
 from soundshift.reporting.statistic import Statistic, from_draws
 
@@ -18,19 +20,20 @@ DRAWS = 100  # As in the paper.
 
 class Predictive(NamedTuple):
     statistics: list[Statistic]
-    draws: pd.DataFrame  # start, entropy, accuracy
+    draws: pd.DataFrame  # entropy, accuracy
 
 
 def check_predictions(fit: Fit) -> Predictive:
     """Entropy and accuracy on the words that were fitted; losses on those that were not."""
     held_out = fit.dataset.words["word_id"].isin(fit.heldout["word_id"]).to_numpy()
     fitted = fit.dataset.with_words(np.flatnonzero(~held_out))
+    words, weights = Words.of(fitted), _outcome_weights(fitted)
     draws = pd.DataFrame(
         [
-            (draw.start + 1, _mean_entropy(draw, fitted), draw.outcome_probability(fitted).mean())
+            (_entropy(draw, words), _accuracy(draw, weights))
             for draw in fit.posterior.thinned(DRAWS)
         ],
-        columns=["start", "entropy", "accuracy"],
+        columns=["entropy", "accuracy"],
     )
     entropy = from_draws("entropy", draws["entropy"].to_numpy())
     if fit.posterior.theta.shape[-1] == 1:
@@ -46,15 +49,26 @@ def check_predictions(fit: Fit) -> Predictive:
     return Predictive(statistics, draws)
 
 
-def _mean_entropy(draw: Draw, dataset: Dataset) -> float:
+def _entropy(draw: Draw, words: Words) -> float:
     """The entropy of a word's component (equation 4), averaged over words."""
-    # Components first and single precision: NumPy reduces such rows several times faster.
-    log_weight = np.ascontiguousarray(draw.log_joint(dataset).T, dtype=np.float32)
-    log_weight -= log_weight.max(axis=0)
-    weight = np.exp(log_weight)
-    total = weight.sum(axis=0)
-    entropy = np.log(total) - np.einsum("kw,kw->w", weight, log_weight) / total
-    return float(entropy.mean(dtype=float))
+    theta, phi = (np.maximum(values, SMALLEST_PROBABILITY) for values in (draw.theta, draw.phi))
+    shares = words.responsibilities(theta, np.log(phi)) + SMALLEST_PROBABILITY
+    entropy = -np.einsum("wk,wk->w", shares, np.log(shares))
+    return words.per_language(entropy).sum() / words.by_language.sum()
+
+
+def _accuracy(draw: Draw, weights: csr_array) -> float:
+    """The share of a word's outcomes that the draw regenerates, averaged over words.
+
+    The paper simulates a component and then the outcomes. This is that simulation's exact mean.
+    """
+    return np.vdot(weights @ draw.phi.T, draw.theta)
+
+
+def _outcome_weights(dataset: Dataset) -> csr_array:
+    """By language and change, its tokens' weight in a mean in which every word counts the same."""
+    per_token = 1 / dataset.counts.sum(axis=1) / len(dataset.words)
+    return (membership(dataset.word_language, len(dataset.languages)) * per_token) @ dataset.counts
 
 
 def _pooled_accuracy(dataset: Dataset) -> Statistic:

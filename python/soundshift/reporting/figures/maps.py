@@ -59,7 +59,7 @@ def abbreviations(names: Sequence[str]) -> list[str]:
     """A few letters of each name. A number tells equal ones apart."""
     short = pd.Series([_abbreviation(name) for name in names], dtype=str)
     repeat = short.groupby(short).cumcount() + 1
-    return list(short.mask(short.duplicated(keep=False), short + repeat.astype(str)))
+    return list(short.mask(short.duplicated(keep=False), short + "-" + repeat.astype(str)))
 
 
 class _Map:
@@ -135,7 +135,7 @@ class _Legend:
             column, line = divmod(at, ceil(len(self.key) / self.columns))
             x, y = left + column * KEY_COLUMN, top - self.colours_height - line * KEY_LINE
             figure.text(x, y, abbreviation, size=LABEL_SIZE, color=style.MUTED, transform=points)
-            figure.text(x + 22, y, name, size=LABEL_SIZE, transform=points)
+            figure.text(x + 25, y, name, size=LABEL_SIZE, transform=points)
 
 
 def _abbreviation(name: str) -> str:

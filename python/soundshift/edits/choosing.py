@@ -33,6 +33,7 @@ from soundshift.storage.folder import check_destination
 
 MODELS = ("loglinear", "2007")
 MOST_TREES = 200
+SETS_FOR_SEARCH = 1000
 RESAMPLINGS = 1000
 
 
@@ -103,7 +104,7 @@ def _searched(lexicon: Lexicon, learner: Learner, ancestor: str | None, seed: in
     if not ancestor and (ancestor := named_ancestor(lexicon.languages)):
         say(f"{ancestor} is taken for the ancestor. Give --ancestor to change that.")
     start = first_tree(lexicon, ancestor)
-    found = dict.fromkeys([improve(start, lexicon, learner, seed), start])
+    found = dict.fromkeys([improve(start, lexicon.fullest(SETS_FOR_SEARCH), learner, seed), start])
     return [without_idle_stem(tree, lexicon, learner, seed) for tree in found]
 
 

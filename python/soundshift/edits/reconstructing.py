@@ -20,12 +20,7 @@ from soundshift.edits.options import (
     require_choice,
     run_details,
 )
-from soundshift.edits.phylogeny.rooting import (
-    first_tree,
-    likely_ancestor,
-    named_ancestor,
-    without_idle_stem,
-)
+from soundshift.edits.phylogeny.rooting import likely_ancestor, named_ancestor, quick_tree
 from soundshift.edits.predicting import Candidates, Predictor
 from soundshift.edits.rules import rules_table
 from soundshift.edits.saved import RECONSTRUCTION_FILES, Reconstruction
@@ -136,14 +131,14 @@ def _inferred_tree(
         )
     if unseen:
         say(f"{unseen[0]} has no attested word, so it is taken for the common ancestor.")
-        return first_tree(lexicon, unseen[0])
+        return quick_tree(lexicon, learner, unseen[0], seed)
     if not ancestor:
         suspect = asked[0] if len(asked) == 1 else None
         ancestor = named_ancestor(lexicon.languages)
         ancestor = ancestor or likely_ancestor(lexicon, learner, suspect, seed)
         if ancestor:
             say(f"{ancestor} is taken for the ancestor. Give --ancestor or --tree to change that.")
-    return without_idle_stem(first_tree(lexicon, ancestor), lexicon, learner, seed)
+    return quick_tree(lexicon, learner, ancestor, seed)
 
 
 def _wanted(family: Family, target: str | None) -> tuple[Family, dict[str, Ints]]:

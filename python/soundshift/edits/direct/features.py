@@ -1,7 +1,5 @@
 """What a network sees at each column of aligned cognates."""
 
-import json
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
@@ -12,11 +10,9 @@ from soundshift.arrays import Bools, Ints
 from soundshift.edits.alphabet import Alphabet
 from soundshift.edits.columns import ABSENT, Columns
 
-T = json.loads(os.environ.get("T", "{}"))
-
 # Languages come nearest first, and only the nearest are described in full.
-DETAILED_LANGUAGES = T.get("detailed", 5)
-PAIRED_LANGUAGES = T.get("paired", 4)
+DETAILED_LANGUAGES = 5
+PAIRED_LANGUAGES = 4
 ALL_LANGUAGES = -1
 _BASE = 1021
 
@@ -37,8 +33,7 @@ class Vocabulary:
 
     @classmethod
     def of(cls, keys: Keys) -> "Vocabulary":
-        known, counts = np.unique(keys.values[keys.values >= 0], return_counts=True)
-        return cls(known[counts >= T.get("mincount", 2)])
+        return cls(np.unique(keys.values[keys.values >= 0]))
 
     def number(self, keys: Keys) -> Ints:
         known = np.append(self.known, np.iinfo(np.int64).max)

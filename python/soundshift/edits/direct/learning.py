@@ -8,7 +8,7 @@ from soundshift.arrays import Floats, Ints
 from soundshift.edits.alphabet import Alphabet
 from soundshift.edits.columns import Columns
 from soundshift.edits.direct import beam
-from soundshift.edits.direct.features import ALL_LANGUAGES, T, Vocabulary, describe_columns
+from soundshift.edits.direct.features import ALL_LANGUAGES, Vocabulary, describe_columns
 from soundshift.edits.direct.network import (
     Inputs,
     Network,
@@ -18,11 +18,15 @@ from soundshift.edits.direct.network import (
     workspace,
 )
 
-FEATURE_DROPOUT = 0.2
+DROPOUT = 0.2
+# With n relatives, the features of each are scaled by n to the minus this.
+REDUNDANCY = 0.3
+SHARED_SCALE = 0.7
 PROPERTY_SCALE = 0.3
 COPYING_RATE = 0.2
-# What a sound's own spelling, its likeness to another, and a gap count for before training.
-COPYING = (1.0, 4.0, 4.0)
+FIRST_SQUARE = 2.0
+# Before training, the pull of a relative's sound on itself and on like sounds, and of a gap.
+COPYING = (1.2, 4.6, 4.6)
 
 
 @dataclass(frozen=True)
@@ -46,8 +50,8 @@ class Evidence:
         """Relatives repeat each other's evidence, so many count for less than their sum."""
         sounds, starts = self.columns
         present = (sounds[starts[:-1]] >= 0).sum(axis=1, keepdims=True)
-        share = np.maximum(present, 1) ** -T.get("norm", 0.3)
-        scales = np.where(self.languages == ALL_LANGUAGES, T.get("all", 0.7), share) * kept
+        share = np.maximum(present, 1) ** -REDUNDANCY
+        scales = np.where(self.languages == ALL_LANGUAGES, SHARED_SCALE, share) * kept
         return Inputs(starts, self.features, sounds, scales.astype(np.float32))
 
 
@@ -73,15 +77,14 @@ class Writer:
         self._numbers[self._sounds] = np.arange(len(self._sounds))
         self._network = network = self._untrained(evidence, words, alphabet)
         squares = (
-            np.full(len(network.weights), T.get("square", 2), np.float32),
+            np.full(len(network.weights), FIRST_SQUARE, np.float32),
             np.ones_like(network.copying),
         )
         space, numbered = self._space(evidence, words), self._numbers[words]
         random, items = np.random.default_rng(seed), np.flatnonzero(words[:, 0])
         for left in np.linspace(1, 0, epochs, endpoint=False):
-            drop = T.get("drop", FEATURE_DROPOUT)
-            kept = random.random((len(words), len(evidence.languages))) > drop
-            inputs, order = evidence.inputs(kept / (1 - drop)), random.permutation(items)
+            kept = random.random((len(words), len(evidence.languages))) > DROPOUT
+            inputs, order = evidence.inputs(kept / (1 - DROPOUT)), random.permutation(items)
             rates = (rate * left, COPYING_RATE * left)
             train_epoch(network, squares, inputs, order, numbered, rates, space)
 
@@ -110,13 +113,11 @@ class Writer:
         resemblance[:-1, 1, :size] = alphabet.likeness[:, sounds]
         resemblance[-1, 2, size] = 1
         has = alphabet.properties[sounds].T
-        properties = np.pad(has[has.sum(axis=1) > 1], ((0, 0), (0, size))) * T.get(
-            "prop", PROPERTY_SCALE
-        )
+        properties = np.pad(has[has.sum(axis=1) > 1], ((0, 0), (0, size))) * PROPERTY_SCALE
         history_rows = min(4 * int(np.count_nonzero(words)) + 1001, 65521)
         rows = history_rows + len(evidence.vocabulary.known)
         languages = evidence.columns.sounds.shape[1]
-        copying = np.tile(COPYING, (languages, 1)) / languages ** T.get("cn", 0.6) * T.get("cs", 1)
+        copying = np.tile(COPYING, (languages, 1)) / languages ** (1 - REDUNDANCY)
         return Network(
             np.zeros((rows, 2 * size + len(properties)), np.float32),
             np.ascontiguousarray(properties, np.float32),

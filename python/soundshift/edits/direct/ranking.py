@@ -16,16 +16,15 @@ from soundshift.edits.alphabet import Alphabet
 from soundshift.edits.columns import align
 from soundshift.edits.compiling import on_all_cores
 from soundshift.edits.direct import ngrams
-from soundshift.edits.direct.features import T
 from soundshift.edits.direct.learning import Evidence, Writer
 
 CANDIDATES = 24
 RELATIVES = 24
 CHECKING_RELATIVES = 8
 # Chosen on validation items cut from the training parts of fourteen families.
-WEIGHTS = {"forward": 0.35, "backward": 0.55, "ngrams": 0.22, "tree": 0.06}
+WEIGHTS = {"forward": 0.35, "backward": 0.5, "ngrams": 0.22, "tree": 0.06}
 # One irregular relative may hold no more than this against a candidate, in nats.
-OBJECTION = 6.0
+OBJECTION = 7.0
 
 
 class Ranker:
@@ -40,22 +39,8 @@ class Ranker:
         def train(language: int) -> Writer:
             words = np.ascontiguousarray(forms[:, language])
             if language:
-                return Writer(
-                    self._own,
-                    words,
-                    alphabet,
-                    epochs=T.get("cep", 5),
-                    rate=T.get("crate", 0.25),
-                    seed=seed,
-                )
-            return Writer(
-                self._relatives,
-                words,
-                alphabet,
-                epochs=T.get("ep", 10),
-                rate=T.get("rate", 0.15),
-                seed=seed,
-            )
+                return Writer(self._own, words, alphabet, epochs=5, rate=0.25, seed=seed)
+            return Writer(self._relatives, words, alphabet, epochs=10, rate=0.15, seed=seed)
 
         languages = range(min(forms.shape[1], 1 + CHECKING_RELATIVES))
         self._forward, *self._backward = on_all_cores(train, languages)
@@ -82,7 +67,7 @@ class Ranker:
             fit = np.zeros(len(sets))
             fit[items] = self._backward[k].log_probabilities(candidates, items, theirs[items])
             table = _spread(fit, found)
-            return np.maximum(table - table.max(axis=1, keepdims=True), -T.get("clip", OBJECTION))
+            return np.maximum(table - table.max(axis=1, keepdims=True), -OBJECTION)
 
         count = len(self._backward)
         say = (forms[:, 1 : 1 + count, 0] > 0) / np.sqrt(np.arange(1, count + 1))

@@ -13,10 +13,13 @@ import numpy as np
 from soundshift.arrays import Floats, Ints
 from soundshift.edits.alphabet import CLASSES, Alphabet
 from soundshift.edits.compiling import kernel
-from soundshift.edits.direct.features import T
 from soundshift.edits.evolution.model import Model
 from soundshift.edits.evolution.sampler import ACTION, EDGE, LEFT, RIGHT, SOURCE
 
+# The Dirichlet priors' total weights, in the 2007 and the log-linear form.
+SPARSE, CONCENTRATION = 1.0, 25.0
+# How firmly the factors are held near 1: those that ignore context, and those that see it.
+GENERAL_SHAPE, SPECIFIC_SHAPE = 1.0, 3.0
 KEEP, CHANGE, LOSE, GAIN = 0.86, 0.08, 0.04, 0.02
 SOURCES_KEPT = 16
 _CLASSES = len(CLASSES)
@@ -46,7 +49,7 @@ class Estimator:
         specific = general[seen // _CLASSES**2]
         if self.log_linear:
             self._fit_specific(specific, np.unravel_index(seen, shape), rows, actions)
-        _add_counts(specific, rows, actions, T.get("kappa", 8.0) if self.log_linear else 1.0)
+        _add_counts(specific, rows, actions, CONCENTRATION if self.log_linear else SPARSE)
         bigram = self._bigram(roots)
         followers = np.pad(bigram[:, 1:], ((0, 0), (1, 0)))
         return Model(
@@ -67,7 +70,7 @@ class Estimator:
             (edge, self._changes),
             (np.arange(len(table)), self._actions),
         ]:
-            _rescale(table, sound, group, kinds, rows, actions, T.get("c1", 0.5))
+            _rescale(table, sound, group, kinds, rows, actions, GENERAL_SHAPE)
 
     def _fit_specific(
         self, table: Floats, contexts: tuple[Ints, ...], rows: Ints, actions: Ints
@@ -84,7 +87,7 @@ class Estimator:
             (own * _CLASSES + left, self._actions),
             ((own * _CLASSES + broad[left]) * _CLASSES + broad[right], self._actions),
         ]:
-            _rescale(table, sound, group, kinds, rows, actions, T.get("c2", 1.0))
+            _rescale(table, sound, group, kinds, rows, actions, SPECIFIC_SHAPE)
 
     @cached_property
     def _base(self) -> Floats:

@@ -10,7 +10,6 @@ from soundshift.arrays import Floats, Ints
 from soundshift.edits.alphabet import Alphabet
 from soundshift.edits.columns import learn_scores
 from soundshift.edits.compiling import on_all_cores
-from soundshift.edits.direct.features import T
 from soundshift.edits.evolution.estimating import Estimator
 from soundshift.edits.evolution.marginal import sum_out
 from soundshift.edits.evolution.model import Model
@@ -18,6 +17,7 @@ from soundshift.edits.evolution.parsimony import start
 from soundshift.edits.evolution.sampler import SET, Histories, new_scratch, resample
 
 ROUNDS = 10
+SWEEPS = 2
 BURN_IN = 6
 ENOUGH_ROOTS = 30
 WORDS_PER_JOB = 2000
@@ -48,10 +48,10 @@ class Learner:
         roots = known if known.sum() >= ENOUGH_ROOTS else slice(None)
         edits: Ints = np.zeros((0, 6), np.int32)
         model = self.estimator.estimate(parents, edits, histories.forms[roots, 0])
-        for turn in range(T.get("rounds", rounds)):
+        for turn in range(rounds):
             # The first edits are those of the parsimonious words, before the prior can blur them.
             state = histories if turn else histories._replace(hidden=histories.hidden & False)
-            edits = _edits(model, state, T.get("sweeps", 2) if turn else 1)
+            edits = _edits(model, state, SWEEPS if turn else 1)
             model = self.estimator.estimate(parents, edits, histories.forms[roots, 0])
             advance()
         return Evolution(model, edits, histories, self.scores, seed)

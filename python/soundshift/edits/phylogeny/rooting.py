@@ -1,16 +1,26 @@
-"""A first tree for a family: neighbour joining, and a root."""
+"""Inferring a tree with its root."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from soundshift.edits.distances import language_distances
 from soundshift.edits.evolution.training import Learner
 from soundshift.edits.lexicon import Lexicon
 from soundshift.edits.phylogeny.joining import join_neighbours, rooted_at, rooted_midway
 from soundshift.edits.phylogeny.scoring import QUICK, clearest_gain, score_trees
+from soundshift.edits.phylogeny.search import improve
 from soundshift.edits.tree import Tree, spare_names
 from soundshift.inputs.reading import ANCESTOR_OF_PAIRS
 
-WORDS_FOR_ROOTING = 4000
+WORDS_FOR_CHOOSING = 4000
+
+
+def quick_tree(lexicon: Lexicon, learner: Learner, ancestor: str | None, seed: int) -> Tree:
+    """A tree to reconstruct on, searched for with a sample of the sets."""
+    tree = improve(first_tree(lexicon, ancestor), _sample(lexicon), learner, seed)
+    if ancestor in lexicon.languages:
+        return without_idle_stem(tree, lexicon, learner, seed)
+    return _recentred(tree)
 
 
 def first_tree(lexicon: Lexicon, ancestor: str | None) -> Tree:
@@ -53,5 +63,25 @@ def without_idle_stem(tree: Tree, lexicon: Lexicon, learner: Learner, seed: int)
 
 
 def _choose(trees: Sequence[Tree], lexicon: Lexicon, learner: Learner, seed: int) -> int:
-    sample = lexicon.fullest(WORDS_FOR_ROOTING // len(lexicon.languages))
-    return clearest_gain(score_trees(trees, sample, learner, QUICK, seed))[0]
+    return clearest_gain(score_trees(trees, _sample(lexicon), learner, QUICK, seed))[0]
+
+
+def _sample(lexicon: Lexicon) -> Lexicon:
+    return lexicon.fullest(WORDS_FOR_CHOOSING // len(lexicon.languages))
+
+
+def _recentred(tree: Tree) -> Tree:
+    """Move an unattested root to the node nearest to all the leaves.
+
+    Between two branches that disagree, a root could only guess. Among three there is a majority.
+    """
+    if len(tree.leaves) < 3:
+        return tree
+    near = {name: list(below) for name, below in tree.branches.items()}
+    for name, parent in zip(tree.names[1:], tree.parents[1:], strict=True):
+        near[name].append(tree.names[parent])
+    first, second = near.pop(tree.root)
+    near[first][-1], near[second][-1] = second, first
+    options = (Tree.grow(name, near) for name in near if len(near[name]) > 1)
+    best = min(options, key=lambda each: sum(map(len, each.clades(tree.leaves).values())))
+    return replace(best, names=(tree.root, *best.names[1:]))

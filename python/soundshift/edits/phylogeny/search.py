@@ -19,7 +19,6 @@ from soundshift.edits.tree import Tree
 from soundshift.progress import Step, step
 
 MOST_ROUNDS = 8
-MOST_SETS = 1000
 
 
 class Quartet(NamedTuple):
@@ -44,7 +43,7 @@ class Quartet(NamedTuple):
 
 def improve(tree: Tree, lexicon: Lexicon, learner: Learner, seed: int) -> Tree:
     """Swap until no quartet is clearly better another way."""
-    lexicon, settled = lexicon.fullest(MOST_SETS), set()
+    settled = set()
     for turn in range(1, MOST_ROUNDS + 1):
         clades = tree.clades(lexicon.languages)
         waiting = {

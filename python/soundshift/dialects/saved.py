@@ -50,8 +50,13 @@ class Fit:
 
     @property
     def relevance(self) -> pd.DataFrame:
-        """The kernel's squared inverse length scales."""
-        return self._summarise_named(self.posterior.relevance, "dimension")
+        """The kernel's squared inverse length scales, the most surely relevant first.
+
+        The order goes by `lower`, because a dimension that the data say nothing about keeps its
+        prior, whose mean of 1 looks like relevance.
+        """
+        table = self._summarise_named(self.posterior.relevance, "dimension")
+        return table.sort_values("lower", ascending=False, kind="stable", ignore_index=True)
 
     @property
     def scales(self) -> pd.DataFrame:

@@ -37,11 +37,8 @@ def file_hash(path: Path) -> str:
 
 def read_record(folder: Path, verify: Collection[str] = ()) -> Record:
     """A folder's `run.json`, after checking that the files in `verify` are as they were written."""
-    if (folder / _WORKSPACE / _COMMITTED).is_dir():
-        with _locked(folder):
-            _publish(folder)
-    record = _own_record(folder)
-    if record is None:
+    record = _current_record(folder)
+    if not record:
         raise InputError(f"{folder} holds no soundshift results: it has no {RECORD} of ours.")
     for name in verify:
         if not _is_unchanged(folder, name, record):
@@ -55,7 +52,7 @@ def read_record(folder: Path, verify: Collection[str] = ()) -> Record:
 
 def holds(folder: Path, details: Mapping[str, Any]) -> bool:
     """Whether the folder has whole results that were made with these details."""
-    record = read_record(folder) if (folder / RECORD).exists() else {}
+    record = _current_record(folder)
     wanted = json.loads(json.dumps(details, default=str))
     return all(record.get(key) == value for key, value in wanted.items()) and all(
         _is_unchanged(folder, name, record) for name in record["files"]
@@ -72,13 +69,13 @@ def check_destination(folder: Path, command: str, names: Collection[str] = ()) -
     for path in (folder, *folder.parents):
         if path.exists() and not path.is_dir():
             raise InputError(f"{path} is a file, not a folder. Choose another --out.")
-    earlier = read_record(folder) if (folder / RECORD).exists() else {}
+    earlier = _current_record(folder)
     if earlier and earlier["command"] not in {command, *_SUPERSEDES.get(command, ())}:
         raise InputError(
             f"{folder} holds the results of `soundshift {earlier['command']}`, which "
             f"`soundshift {command}` would remove. Choose another --out."
         )
-    _refuse_overwriting(folder, names, earlier)
+    _refuse_overwriting(folder, names if earlier else [RECORD, *names], earlier)
 
 
 @contextmanager
@@ -128,7 +125,7 @@ def _locked(folder: Path) -> Iterator[None]:
 
 def _commit(folder: Path, draft: Path, record: Record) -> None:
     written = {name: file_hash(draft / name) for name in _files_in(draft)}
-    _refuse_overwriting(folder, written, _own_record(folder) or {})
+    _refuse_overwriting(folder, written, _own_record(folder))
     record["files"] |= written
     text = json.dumps(record, indent=2, ensure_ascii=False, default=str)
     (draft / RECORD).write_text(text + "\n", encoding="utf-8")
@@ -165,12 +162,20 @@ def _is_unchanged(folder: Path, name: str, record: Record) -> bool:
     return inside and path.is_file() and file_hash(path) == record.get("files", {}).get(name)
 
 
-def _own_record(folder: Path) -> Record | None:
+def _current_record(folder: Path) -> Record:
+    """The folder's record, or an empty one, once any interrupted writer's work is finished."""
+    if (folder / _WORKSPACE / _COMMITTED).is_dir():
+        with _locked(folder):
+            _publish(folder)
+    return _own_record(folder)
+
+
+def _own_record(folder: Path) -> Record:
     record = None
     with suppress(FileNotFoundError, NotADirectoryError, ValueError):
         record = json.loads((folder / RECORD).read_text(encoding="utf-8"))
     if not isinstance(record, dict) or not {"format_version", "command", "files"} <= record.keys():
-        return None
+        return {}
     if record["format_version"] > FORMAT_VERSION:
         raise InputError(f"{folder} was written by a newer soundshift. Upgrade to open it.")
     return record

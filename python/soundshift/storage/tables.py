@@ -8,7 +8,7 @@ import pandas as pd
 
 # Gapped forms (`- a b`) and plain numbers stay as they are: neither can call a function or reach
 # another program, and R and pandas must get them unchanged.
-_FORMULA = r"'*(?![-+]?[\d.]+$)(?!-(?: [^(|!=+*&]*)?$)\s*[-=+@]"
+_FORMULA = r"'*(?![-+]?[\d.]+$)(?!-(?: [^(|!=]*)?$)\s*[-=+@]"
 _NEEDS_GUARD = re.compile(_FORMULA)
 _GUARD = re.compile(f"^'(?={_FORMULA})")
 
@@ -36,7 +36,10 @@ def read_table(path: Path, numeric: Collection[str] = ()) -> pd.DataFrame:
 
 
 def _guard(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and _NEEDS_GUARD.match(cell) else cell
+    if not isinstance(cell, str):
+        return cell
+    text = cell.replace("\r", "\n")  # the CSV writer would leave it unquoted, to start a row
+    return f"'{text}" if _NEEDS_GUARD.match(text) else text
 
 
 def _unguard(cell: str) -> str:

@@ -35,7 +35,7 @@ _KERNEL = _SHARES | {
     "sigma_mean": 0.0,
     "sigma_scale": 10.0,
 }
-_SHARED = {"sd_scale": 2.5, "stick_mean_scale": 10.0, "stick_sd": 4.0}
+_SHARED = {"sd_scale": 2.5, "stick_mean_scale": 10.0, "stick_sd": 2.5}
 _GGP = Model(STAN_DIR / "ggp.stan", FeatureKernel, _KERNEL)
 
 MODELS = {

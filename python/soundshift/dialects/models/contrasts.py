@@ -62,7 +62,9 @@ def _against_commonest(changes: pd.DataFrame, codes: pd.DataFrame, point: Ints) 
     table = table.assign(point=point, change=table.index, count=changes["count"])
     table = table.sort_values("count", ascending=False, kind="stable").drop_duplicates("point")
     table["reference"] = table.groupby("group")["change"].transform("first")
-    contrasts = table[table["change"] != table["reference"]]
+    # Stan cannot multiply empty matrices. A reference against itself is a contrast that is 0.
+    differs = table["change"] != table["reference"]
+    contrasts = table[differs] if differs.any() else table[:1]
     return contrasts.sort_values([*_SIMILAR_SOURCES_FIRST, "source", "group"], kind="stable")
 
 
@@ -98,8 +100,7 @@ def _covariances(
             bits[code[left, None] != code[right]] += 1 << bit
         return bits
 
-    # A data set whose changes all have the same features has no block. Stan needs one covariance.
-    terms = [np.zeros((5, 1), dtype=np.int64)]
+    terms = []
     for block in blocks:
         change, reference = block["change"].to_numpy(), block["reference"].to_numpy()
         across = differences(change, reference)
@@ -114,6 +115,6 @@ def _covariances(
     covariance = csr_array((signs, (rows, pattern)))
     covariance.eliminate_zeros()
     delta = (patterns[:, None] >> np.arange(codes.shape[1])) & 1
-    by_block = np.split(cell, np.cumsum([part.shape[1] for part in terms]))[1:-1]
+    by_block = np.split(cell, np.cumsum([part.shape[1] for part in terms]))[:-1]
     square = [part.reshape(len(block), -1) for part, block in zip(by_block, blocks, strict=True)]
     return delta.astype(float), covariance, JITTER * distinct[:, 4], square

@@ -122,7 +122,7 @@ class FeatureKernel(Structure):
         effect = csr_array(guide.basis.T @ for_each_component(contrasts.design, K))
         factors = contrasts.factors(self.kernel(scales["inv_rho"] ** 2))
         rotation, z_guide = _guide_white_noise(guide, effect, factors, K)
-        cells = np.concatenate([np.empty(0, dtype=int), *map(np.ravel, contrasts.cells)])
+        cells = np.concatenate(contrasts.cells, axis=None)
         return {
             "D": len(self.dimensions),
             "P": len(self.delta),
@@ -164,7 +164,7 @@ def _guide_white_noise(
     size, top = effect.shape[1] // K, 0
     curvature = csr_array(effect.T @ diags_array(guide.precision) @ effect)
     slope = (effect.T @ guide.pull).reshape(K, size)
-    precision, pull, rotations = np.empty((K, size)), np.empty((K, size)), [np.empty(0)]
+    precision, pull, rotations = np.empty((K, size)), np.empty((K, size)), []
     for factor in factors:
         rows = slice(top, top := top + len(factor))
         spans = [slice(k * size + rows.start, k * size + rows.stop) for k in range(K)]

@@ -1,7 +1,7 @@
 """Words compressed for the likelihood: those with the same changes are computed once."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -47,10 +47,20 @@ class Words:
 
     def responsibilities(self, theta: Floats, log_phi: Floats) -> Floats:
         """P(component | word) for each distinct (language, bag) pair."""
+        joint, _ = self._scaled_joint(theta, log_phi)
+        return joint / (joint @ np.ones(len(log_phi)))[:, None]
+
+    def log_lik(self, theta: Floats, log_phi: Floats) -> float:
+        joint, log_scale = self._scaled_joint(theta, log_phi)
+        _, bag, count, *_ = self._pairs
+        return float(count @ (np.log(joint.sum(axis=1)) + log_scale[bag]))
+
+    def _scaled_joint(self, theta: Floats, log_phi: Floats) -> tuple[Floats, Floats]:
         language, bag, *_ = self._pairs
         log_bag = self.bags @ log_phi.T
-        joint = np.exp(log_bag - log_bag.max(axis=1, keepdims=True))[bag] * theta[language]
-        return joint / (joint @ np.ones(len(log_phi)))[:, None]
+        log_scale = reduce(np.maximum, log_bag.T)  # far faster than max() over a short axis
+        scaled = np.exp(log_bag - log_scale[:, None])
+        return scaled.take(bag, axis=0) * theta.take(language, axis=0), log_scale
 
     def per_language(self, values: Floats) -> Floats:
         """Sum values of pairs over each language's words: language by component."""

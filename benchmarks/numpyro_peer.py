@@ -1,0 +1,123 @@
+"""The paper's three models in NumPyro, written for speed: the peer in `dialects.py`.
+
+It shares the product's compression of words and its exact reductions of both kernels, and runs in
+single precision under jit, with whole stretches of steps in one compiled loop.
+"""
+
+import time
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+import numpyro
+import numpyro.distributions as dist
+from numpyro.infer import MCMC, NUTS, SVI, Trace_ELBO, init_to_uniform, init_to_value
+from numpyro.infer.autoguide import AutoNormal
+from numpyro.infer.util import log_density
+
+from soundshift.dialects.models.contrasts import Contrasts
+from soundshift.dialects.models.dimensions import CHANGE_AND_ENVIRONMENT
+from soundshift.dialects.models.words import Words
+from soundshift.dialects.posterior import Posterior
+
+STEPS_PER_STRETCH = 100
+DRAWS = 50
+JITTER = 1e-3  # single precision needs more than Stan does
+
+
+def build_model(name, dataset, K):
+    words = Words.of(dataset)
+    bags, pairs = words.bags.tocoo(), words.by_language.tocoo()
+    (L, B), S, R = pairs.shape, len(words.context), len(dataset.context_start)
+    types = dataset.changes.groupby(["source", "outcome"]).ngroup().to_numpy()
+    if name == "ggp":
+        contrasts = Contrasts.of(dataset.changes, CHANGE_AND_ENVIRONMENT, largest_block=10**6)
+        terms, design = contrasts.covariance.tocoo(), contrasts.design.tocoo()
+
+    def normal(site, rows):
+        return numpyro.sample(site, dist.Normal().expand([rows, K]).to_event(2))
+
+    def logits():
+        if name == "diagonal":
+            return numpyro.sample("psi", dist.Normal(0, 10).expand([S, K]).to_event(2))
+        alpha = numpyro.sample("alpha", dist.HalfNormal(1))
+        sigma = numpyro.sample("sigma", dist.HalfNormal(10))
+        dimensions = 2 if name == "bgp" else 18
+        inv_rho = numpyro.sample("inv_rho", dist.HalfNormal(1).expand([dimensions]).to_event(1))
+        if name == "bgp":
+            a, b = jnp.exp(-(inv_rho**2) / 2)
+            type_sd = numpyro.deterministic("type_sd", alpha * jnp.sqrt((1 - a) * b))
+            noise_sd = jnp.sqrt(alpha**2 * (1 - a) * (1 - b) + sigma**2)
+            numpyro.deterministic("noise_sd", noise_sd)
+            return type_sd * normal("u", types.max() + 1)[types] + noise_sd * normal("noise", S)
+        kernel = jnp.exp(-contrasts.delta @ inv_rho**2 / 2)
+        values = jax.ops.segment_sum(terms.data * kernel[terms.col], terms.row, terms.shape[0])
+        f = jnp.concatenate([
+            jnp.linalg.cholesky(values[cells] + JITTER * jnp.eye(len(cells))) @ normal(f"z{at}", len(cells))
+            for at, cells in enumerate(contrasts.cells)
+        ])  # fmt: skip
+        return (sigma * normal("noise", S)).at[design.row].add(alpha * f[design.col])
+
+    def model():
+        eta = numpyro.sample("eta", dist.Normal(0, 10).expand([L, K]).to_event(2))
+        theta, psi = numpyro.deterministic("theta", jax.nn.softmax(eta)), logits()
+        by_context = {"segment_ids": words.context, "num_segments": R, "indices_are_sorted": True}
+        psi -= jax.ops.segment_max(jax.lax.stop_gradient(psi), **by_context)[words.context]
+        log_phi = psi - jnp.log(jax.ops.segment_sum(jnp.exp(psi), **by_context))[words.context]
+        numpyro.deterministic("log_phi", log_phi)
+        log_bag = jax.ops.segment_sum(bags.data[:, None] * log_phi[bags.col], bags.row, B, True)
+        shift = jax.lax.stop_gradient(log_bag.max(axis=1))
+        mixed = (theta[pairs.row] * jnp.exp(log_bag - shift[:, None])[pairs.col]).sum(axis=1)
+        numpyro.factor("words", pairs.data @ (jnp.log(mixed + 1e-35) + shift[pairs.col]))
+
+    return model
+
+
+class Variational:
+    """Mean-field starts under Adam with a decaying rate, advanced together a stretch at a time."""
+
+    def __init__(self, name, dataset, K, starts, rate=0.1):
+        self.model = build_model(name, dataset, K)
+        self.guide = AutoNormal(self.model, init_loc_fn=init_to_uniform(radius=0.5))
+        optimiser = numpyro.optim.Adam(lambda step: rate / (1 + step / 1000))
+        self.svi = SVI(self.model, self.guide, optimiser, Trace_ELBO())
+        self.states = [self.svi.init(jax.random.key(start)) for start in range(starts)]
+
+        def stretch(state):
+            return jax.lax.scan(lambda s, _: self.svi.update(s), state, length=STEPS_PER_STRETCH)[0]
+
+        def draw(state):
+            parameters = self.svi.get_params(state)
+            return self.guide.sample_posterior(state.rng_key, parameters, sample_shape=(DRAWS,))
+
+        self.stretch, self.draw = jax.jit(stretch).lower(self.states[0]).compile(), jax.jit(draw)
+
+    def advance(self, threads):
+        advanced = threads.map(lambda s: jax.block_until_ready(self.stretch(s)), self.states)
+        self.states = list(advanced)
+
+    def posterior(self):
+        draws = [self.draw(state) for state in self.states]
+        phi = np.exp([draw["log_phi"] for draw in draws]).swapaxes(-1, -2)
+        return Posterior(np.array([draw["theta"] for draw in draws]), phi)
+
+    def point(self):
+        return self.guide.median(self.svi.get_params(self.states[0]))
+
+    def seconds_per_gradient(self, repeats=100):
+        density = jax.jit(jax.grad(lambda point: log_density(self.model, (), {}, point)[0]))
+        point = self.point()
+        jax.block_until_ready(density(point))
+        began = time.perf_counter()
+        for _ in range(repeats):
+            jax.block_until_ready(density(point))
+        return (time.perf_counter() - began) / repeats
+
+    def nuts(self, warmup, draws):
+        """One chain from the first start's solution."""
+        kernel = NUTS(
+            self.model, init_strategy=init_to_value(values=self.point()), max_tree_depth=8
+        )
+        chain = MCMC(kernel, num_warmup=warmup, num_samples=draws, progress_bar=False)
+        chain.run(jax.random.key(0))
+        return jax.device_get(chain.get_samples())

@@ -1,0 +1,238 @@
+"""The Stan programs against plain, dense statements of the paper's equations."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.linalg import block_diag
+from scipy.special import log_softmax, logsumexp
+from scipy.stats import norm
+
+from soundshift.dialects.dataset import Dataset
+from soundshift.dialects.models.guide import psi_guide, raw_theta, theta_guide
+from soundshift.dialects.models.initial import rough_fit
+from soundshift.dialects.models.structures import change_types
+from soundshift.dialects.problem import Problem
+from soundshift.dialects.settings import Settings
+from soundshift.phonology.features import features
+
+K = 2
+CONTEXTS = {
+    ("a", "s", "i"): ["s", "h", "∅"],
+    ("#", "s", "u"): ["s", "h"],
+    ("a", "ʃ", "i"): ["s", "h", "t s"],
+    ("k", "i", "t"): ["i", "iː", "e"],
+    ("k", "iː", "t"): ["i", "∅"],
+}
+CHANGES = pd.DataFrame(
+    [(at + 1, *key, outcome) for at, key in enumerate(CONTEXTS) for outcome in CONTEXTS[key]],
+    columns=["context_id", "left", "source", "right", "outcome"],
+).assign(change_id=lambda table: table.index + 1, count=lambda table: 20 - table.index)
+S = len(CHANGES)
+
+
+def small_dataset(longest):
+    random = np.random.default_rng(0)
+    lengths = [*random.integers(1, 4, 40), longest]
+    ids = [str(number) for number in range(len(lengths))]
+    words = pd.DataFrame({"word_id": ids, "language": random.choice(["A", "B"], len(ids))})
+    change_ids = random.integers(1, S + 1, sum(lengths))
+    tokens = pd.DataFrame({"word_id": np.repeat(ids, lengths), "change_id": change_ids})
+    return Dataset(words, CHANGES, tokens, pd.DataFrame({"language": ["A", "no words", "B"]}))
+
+
+class Case:
+    """A program with a guide from real data, at a random point."""
+
+    def __init__(self, model, longest=3, seed=0):
+        self.problem = problem = Problem(small_dataset(longest), Settings(model, K))
+        self.program, self.random = problem.program, np.random.default_rng(seed)
+        theta, log_phi = rough_fit(problem.words, change_types(CHANGES)[0], K, 0)
+        self.guide = psi_guide(problem.words, [(theta, log_phi)])
+        first = problem.structure.first_scales()
+        self.data, self.centres = problem.stan_input(self.guide, first)
+        self.no_words = self.data | {"words": self.data["words"] * 0.0}
+        self.scales = {n: x * self.random.uniform(0.5, 1.5, np.shape(x)) for n, x in first.items()}
+        self.point = self.scales | self.centres | {"theta_raw": raw_theta(theta, problem.words)}
+        if model == "shared":
+            self.point["stick_raw"] = self.random.normal(size=K - 1)
+
+    def prior(self, **changed):
+        return self.program.log_density(self.no_words, self.point | changed)
+
+    def derived(self, **changed):
+        return self.program.evaluate(self.data, self.point | changed)
+
+    def psi(self, **changed):
+        return self.guide.basis @ self.derived(**changed)["psi"]
+
+    def integrate_effects(self):
+        """Under the prior, psi is affine in raw values whose log density is quadratic.
+
+        Returns psi's mean and covariance, and the log density with those values integrated out.
+        """
+        names = [
+            name
+            for name in ("v_raw", "mu_raw", "u_raw", "z_raw", "psi_raw")
+            if name in self.centres
+        ]
+        edges = np.cumsum([len(self.centres[name]) for name in names])
+        steps = [dict(zip(names, np.split(x, edges[:-1]), strict=True)) for x in np.eye(edges[-1])]
+        (level, slope), psi = self.prior(), self.psi()
+        slope = slope[-edges[-1] :]
+        inverse = np.linalg.inv([slope - self.prior(**step)[1][-edges[-1] :] for step in steps])
+        effect = np.transpose([self.psi(**step) - psi for step in steps])
+        marginal = level + slope @ inverse @ slope / 2 + np.linalg.slogdet(inverse)[1] / 2
+        return psi + effect @ inverse @ slope, effect @ inverse @ effect.T, marginal
+
+
+def log_phi_of(psi):
+    by_context = CHANGES.groupby("context_id").groups.values()
+    return np.hstack([log_softmax(psi.reshape(K, S)[:, rows], axis=1) for rows in by_context])
+
+
+def word_by_word(dataset, log_theta, log_phi):
+    total = 0
+    for word, language in zip(dataset.words["word_id"], dataset.word_language, strict=True):
+        changes = dataset.tokens.loc[dataset.tokens["word_id"] == word, "change_id"] - 1
+        total += logsumexp(log_theta[:, language] + log_phi[:, changes].sum(axis=1))
+    return total
+
+
+def deltas(model):
+    """Change by change by dimension: 1 where the two differ."""
+
+    def values(change):
+        parts = {
+            "change": [change.source, *change.outcome.replace("∅", "").split()],
+            "environment": [change.left, change.right],
+        }
+        if model == "bgp":
+            return list(parts.values())
+        if model == "ggp-sides":
+            parts = {"change": parts["change"], "left": [change.left], "right": [change.right]}
+        return [[features(s)[at] for s in sounds] for sounds in parts.values() for at in range(9)]
+
+    rows = [values(change) for change in CHANGES.itertuples()]
+    return np.array([[[x != y for x, y in zip(a, b, strict=True)] for b in rows] for a in rows])
+
+
+def paper_covariance(model, found):
+    """Of psi, for all components."""
+    if model == "diagonal":
+        return 100 * np.eye(K * S)
+    if model == "shared":
+        same_type, each = ~deltas("bgp")[..., 0], np.eye(S)
+        own = found["type_sd"] ** 2 * same_type + found["noise_sd"] ** 2 * each
+        shared = found["shared_type_sd"] ** 2 * same_type + found["shared_change_sd"] ** 2 * each
+        return np.kron(np.eye(K), own) + np.kron(np.ones((K, K)), shared)
+    exponents = -deltas(model).astype(float) * found["inv_rho"] ** 2 / 2
+    kernel = np.exp(exponents).mean(-1) if model == "ggp-additive" else np.exp(exponents.sum(-1))
+    return np.kron(np.eye(K), found["alpha"] ** 2 * kernel + found["sigma"] ** 2 * np.eye(S))
+
+
+def numerical_log_jacobian(function, x, step=1e-6):
+    slopes = [
+        (function(x + step * e) - function(x - step * e)) / (2 * step) for e in np.eye(len(x))
+    ]
+    return np.linalg.slogdet(slopes)[1]
+
+
+@pytest.mark.parametrize("model", ["diagonal", "bgp", "ggp", "shared"])
+@pytest.mark.parametrize(("longest", "spread"), [(3, 1), (600, 1), (3, 1000), (30, 100)])
+def test_likelihood_is_equation_3_for_long_words_and_extreme_logits(model, longest, spread):
+    case = Case(model, longest)
+    case.point["psi_raw"] = case.random.normal(0, spread, len(case.centres["psi_raw"]))
+    case.point["theta_raw"] = case.random.normal(0, min(spread, 4), (K, 3))
+    density, gradient = case.program.log_density(case.data, case.point)
+    found = case.derived()
+    log_phi = log_phi_of(case.psi())
+    expected = word_by_word(case.problem.dataset, found["log_theta"], log_phi)
+    assert density - case.prior()[0] == pytest.approx(expected, rel=1e-8)
+    assert np.isfinite(gradient).all()
+    _, reported = case.problem.theta_and_log_phi({n: x[None] for n, x in found.items()}, case.guide)
+    np.testing.assert_allclose(reported[0], log_phi, atol=1e-8)
+
+
+@pytest.mark.parametrize(("model", "longest"), [("bgp", 600), ("ggp", 3)])
+def test_gradient_matches_finite_differences(model, longest):
+    case = Case(model, longest)
+    order = [*case.scales, "theta_raw", *sorted(case.centres, key="psi_raw".__eq__)]
+    direction = {name: case.random.normal(size=np.shape(case.point[name])) for name in order}
+
+    def moved(step):
+        point = {name: case.point[name] + step * direction[name] for name in order}
+        point |= {name: x * np.exp(step * direction[name]) for name, x in case.scales.items()}
+        return case.program.log_density(case.data, point)
+
+    slope = moved(0)[1] @ np.concatenate([np.ravel(direction[name], "F") for name in order])
+    assert slope == pytest.approx((moved(1e-5)[0] - moved(-1e-5)[0]) / 2e-5, rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    "model", ["diagonal", "bgp", "ggp", "shared", "ggp-single", "ggp-sides", "ggp-additive"]
+)
+def test_psi_has_the_dense_prior_up_to_what_the_softmax_cancels(model):
+    case = Case(model)
+    mean, covariance, _ = case.integrate_effects()
+    sizes = CHANGES.groupby("context_id").size()
+    centring = block_diag(*[np.eye(size) - 1 / size for size in sizes] * K)
+    expected = centring @ paper_covariance(model, case.derived()) @ centring
+    np.testing.assert_allclose(mean, 0, atol=1e-6)
+    np.testing.assert_allclose(covariance, expected, atol=1e-5)
+
+
+@pytest.mark.parametrize("model", ["bgp", "ggp"])
+def test_kernel_parameters_have_the_appendix_priors(model):
+    def surplus(case):
+        edges = np.cumsum([np.size(x) for x in case.scales.values()])[:-1]
+
+        def paper_parameters(logs):
+            parts = zip(case.scales.items(), np.split(np.exp(logs), edges), strict=True)
+            found = case.derived(**{name: new.reshape(np.shape(x))[()] for (name, x), new in parts})
+            return np.hstack([found["alpha"], found["sigma"], found["inv_rho"]])
+
+        logs = np.log(np.hstack(list(case.scales.values())))
+        alpha, sigma, *inv_rho = paper_parameters(logs)
+        prior = norm.logpdf([alpha, *inv_rho]).sum() + norm.logpdf(sigma, 0, 10)
+        return case.integrate_effects()[2] - prior - numerical_log_jacobian(paper_parameters, logs)
+
+    assert surplus(Case(model, seed=1)) == pytest.approx(surplus(Case(model, seed=2)), abs=1e-5)
+
+
+@pytest.mark.parametrize("model", ["diagonal", "shared"])
+def test_theta_has_its_prior_whatever_the_warp(model):
+    case = Case(model)
+    total = theta_guide(case.problem.words)
+
+    def logit_and_sum(raw):
+        weights = np.logaddexp(0, 5 * raw.reshape(K, -1)) ** 2 / 100
+        return np.log([weights[0] / weights[1], weights.sum(axis=0)]).ravel()
+
+    def surplus(raw):
+        logit, log_sum = logit_and_sum(raw).reshape(2, -1)
+        log_theta = case.derived(theta_raw=raw.reshape(K, -1))["log_theta"]
+        np.testing.assert_allclose(log_theta, log_softmax([logit, 0 * logit], axis=0), atol=1e-9)
+        prior = norm(0, 10 * np.sqrt(2))
+        if model == "shared":
+            prior = norm(case.point["stick_raw"] * 2.5 / np.sqrt(3), 2.5)
+        expected = prior.logpdf(logit) + norm.logpdf(log_sum, np.log(total), total**-0.5)
+        density = case.prior(theta_raw=raw.reshape(K, -1))[0]
+        return density - expected.sum() - numerical_log_jacobian(logit_and_sum, raw)
+
+    first, second = case.random.normal(0, 2, (2, K * 3))
+    assert surplus(first) == pytest.approx(surplus(second), abs=1e-5)
+
+
+def test_dirichlet_prior_gives_the_conjugate_posterior():
+    from soundshift.dialects.start import run_start
+
+    dataset = small_dataset(3)
+    dataset = replace(dataset, words=dataset.words.assign(etymon="", reflex=""))
+    phi = run_start(dataset, Settings("dirichlet", K=1, backend="nuts"), 0).posterior.phi[0, :, 0]
+    weights = dataset.counts.sum(axis=0) + 0.5
+    mean = weights / dataset.context_totals(weights)
+    np.testing.assert_allclose(phi.mean(axis=0), mean, atol=0.02)
+    spread = np.sqrt(mean * (1 - mean) / (dataset.context_totals(weights) + 1))
+    np.testing.assert_allclose(phi.std(axis=0), spread, rtol=0.25)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from soundshift.errors import InputError
-from soundshift.inputs.forms import WANTED, Form, supplied_alignment
+from soundshift.inputs.forms import LATER_VARIANT, WANTED, Form, supplied_alignment
 from soundshift.inputs.places import find_language, listing
 from soundshift.inputs.profiles import Profile
 from soundshift.inputs.records import CognateSet, Corpus, Dropped, Family, Language, Pair
@@ -26,7 +26,7 @@ class Entry(NamedTuple):
     aligned: str = ""
 
     def dropped(self, cause: str) -> Dropped:
-        return Dropped(self.id, self.language, "", self.form.text, f"{cause}: {self.where}")
+        return Dropped(self.id, self.language, "", self.form.text, cause, self.where)
 
 
 @dataclass(frozen=True)
@@ -137,7 +137,7 @@ def _as_etymon(entry: Entry, cause: str) -> Dropped:
 
 def _unused_parts(entry: Entry) -> Iterator[Dropped]:
     if entry.form.variants:
-        unused = entry.dropped("only a cell's first variant is used")
+        unused = entry.dropped(LATER_VARIANT)
         yield unused._replace(word_id=f"{entry.id}~", reflex=", ".join(entry.form.variants))
     for other in entry.sets[1:]:
         unused = entry.dropped("a form in several cognate sets is used only in the first")

@@ -13,6 +13,7 @@ from soundshift.phonology.features import describe
 from soundshift.phonology.segments import GAP, JOINS, NULL, cut, standard, tokenise
 
 WANTED = "?"
+LATER_VARIANT = "only a cell's first variant is used"
 _CONSISTENT = 0.9  # The share of a sound's uses that makes one spelling the data's own.
 _LONGEST_CELL = 20 * MOST_SEGMENTS_IN_A_WORD
 _VARIANTS = re.compile(r"[,;~∼\n]|\s/\s")

@@ -1,7 +1,7 @@
 """Tables with a row for each etymon and its reflex in one language."""
 
 from soundshift.inputs import columns
-from soundshift.inputs.forms import FormReader, supplied_alignment
+from soundshift.inputs.forms import LATER_VARIANT, FormReader, supplied_alignment
 from soundshift.inputs.places import read_places
 from soundshift.inputs.records import Corpus, Dropped, Pair
 from soundshift.inputs.sheets import Sheet
@@ -23,16 +23,15 @@ def read_pairs(name: str, sheet: Sheet, reader: FormReader) -> Corpus:
         if not language or etymon.fault or reflex.fault:
             side, fault = ("etymon", etymon.fault) if etymon.fault else ("reflex", reflex.fault)
             cause = f"the {side} {fault}" if language else "the language is missing"
-            reason = f"{cause}: {sheet.where(row)}"
-            dropped.append(Dropped(word_id, language, etymon.text, reflex.text, reason))
+            texts = etymon.text, reflex.text
+            dropped.append(Dropped(word_id, language, *texts, cause, sheet.where(row)))
             continue
         forms = etymon.segments, reflex.segments
         supplied = supplied_alignment(aligned[row], forms, reader.profile) if aligned else None
         pairs.append(Pair(word_id, language, *forms, supplied))
         if etymon.variants or reflex.variants:
             others = ", ".join(etymon.variants), ", ".join(reflex.variants)
-            reason = f"only a cell's first variant is used: {sheet.where(row)}"
-            dropped.append(Dropped(f"{word_id}~", language, *others, reason))
+            dropped.append(Dropped(f"{word_id}~", language, *others, LATER_VARIANT, sheet.where(row)))
     return Corpus(name, tuple(pairs), read_places(sheet, name=()), tuple(dropped))
 
 

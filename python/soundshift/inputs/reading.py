@@ -137,7 +137,7 @@ def _family_of_pairs(corpus: Corpus) -> Family:
 def _finished(found: _Read, reader: FormReader, usable: bool) -> _Read:
     require_at_most(MOST_LANGUAGES, len(found.languages), "languages", found.name)
     if not usable:
-        first = f" The first is dropped because {found.dropped[0].reason}." if found.dropped else ""
+        first = "".join(f" {row.where}: {row.reason}." for row in found.dropped[:1])
         raise InputError(f"{found.name} has no usable row.{first}")
     if foreign := "".join(map(foreign_symbols, reader.sounds)):
         say(f"Not IPA, and kept as written: {code_points(foreign)}. Is a --profile needed?")

@@ -25,6 +25,7 @@ class Dropped(NamedTuple):
     etymon: str
     reflex: str
     reason: str
+    where: str = ""
 
 
 class Alignment(NamedTuple):

@@ -91,7 +91,7 @@ def read_sheet(source: Path | pd.DataFrame) -> Sheet:
     in_workbook = source.suffix.lower() in {".xlsx", ".xlsm"}
     rows = _workbook_rows(source, content) if in_workbook else _text_rows(source, content)
     checksum = hashlib.sha256(content).hexdigest()
-    return _below_header(str(source), rows, checksum, "row" if in_workbook else "line")
+    return _below_header(source.name, rows, checksum, "row" if in_workbook else "line")
 
 
 def read_bytes(path: Path) -> bytes:

@@ -40,15 +40,22 @@ _COVER_SYMBOLS = {"C": frozenset(["consonant"]), "V": frozenset(["vowel"])}
 
 @lru_cache(maxsize=1 << 16)
 def features(segment: str) -> Features:
-    """The nine features. A syllabic consonant is a vowel that keeps its place and manner."""
+    """The nine features. A syllabic consonant is a high back vowel, as r̩ is in the paper."""
     has = describe(segment)
 
     def value(*among: str) -> str | None:
         return next((_COARSE.get(name, name) for name in among if name in has), None)
 
+    if has >= {"consonant", "syllabic"}:
+        return Features("vowel")._replace(
+            height="high",
+            frontness="back",
+            rounding="unrounded",
+            orality="nasal" if "nasal" in has else "oral",
+        )
     if "consonant" in has:
         return Features(
-            "vowel" if "syllabic" in has else "consonant",
+            "consonant",
             value(*ipa.PLACES),
             value(*ipa.MANNERS),
             value("voiced", "voiceless"),

@@ -1,0 +1,16 @@
+from soundshift.cli import options
+
+
+def command(
+    data: options.Data,
+    out: options.Out = None,
+    alignments: options.Alignments = "em",
+    ancestor: options.Ancestor = None,
+    profile: options.Profile = None,
+) -> None:
+    """Align each etymon with its reflex."""
+    from soundshift.alignment.command import align
+
+    folder = options.results_folder(out, data, "align")
+    table = align(data, out=folder, alignments=alignments, ancestor=ancestor, profile=profile)
+    print(f"Aligned {len(table):,} pairs: {folder / 'alignments.csv'}")

@@ -96,10 +96,10 @@ def test_markup_stays_text(page):
 def test_words_are_searched_narrowed_sorted_and_paged_a_page_at_a_time(page):
     words = page.locator("#words .searchable:visible")
     status = words.locator("output")
-    assert status.text_content() == "1–25 of 40,000"
+    assert status.text_content() == "1–15 of 40,000"
     assert page.evaluate("document.querySelectorAll('*').length") < 3000
     words.get_by_text("Next").click()
-    assert column(words, 1)[0] == "26.0"
+    assert column(words, 1)[0] == "16.0"
     for query in ("ga\u0303:", "ɡ ãː", "l1 ɡã"):
         words.locator("input").fill(query)
         assert column(words, 4) == ["ɡ ãː"]
@@ -107,7 +107,7 @@ def test_words_are_searched_narrowed_sorted_and_paged_a_page_at_a_time(page):
     assert column(words, 5) and all("s > h / a _ a" in seen for seen in column(words, 5))
     words.locator("input").fill("")
     words.get_by_label("Language", exact=True).select_option(label="L3")
-    assert status.text_content() == "1–25 of 6,700"
+    assert status.text_content() == "1–15 of 6,700"
     words.get_by_role("button", name="Probability").click()
     lowest = np.array(column(words, 7), dtype=float)
     assert lowest[0] < 0.9 and (np.diff(lowest) >= 0).all()

@@ -4,7 +4,7 @@ import numpy as np
 
 from saved_results import synthetic_fit
 from soundshift.reporting.figures.style import component_colour
-from soundshift.reporting.lineup import line_up
+from soundshift.reporting.lineup import OTHER, line_up
 
 
 def test_components_keep_their_numbers_across_models():
@@ -31,6 +31,12 @@ def test_fits_without_a_language_in_common_share_no_number():
     lineup = line_up([synthetic_fit(), other])
     assert list(lineup.fits[1].numbers) == [4, 5, 6]
     assert [shown.label for shown in lineup.fits] == ["BGP (1)", "BGP (2)"]
+
+
+def test_components_that_no_language_uses_are_drawn_as_one():
+    drawn = line_up([synthetic_fit(languages=2, components=60)]).fits[0].drawn
+    assert list(drawn.columns) == [1, 2, OTHER]
+    assert np.allclose(drawn.sum(axis=1), 1)
 
 
 def test_similar_languages_are_next_to_each_other():

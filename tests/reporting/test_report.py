@@ -47,8 +47,13 @@ def test_results_in_memory_write_nothing(tmp_path, monkeypatch):
 def test_the_summary_owns_up_to_what_is_missing_or_wrong():
     fit = synthetic_fit("diagonal", components=1)
     fit.dataset.languages[["latitude", "longitude"]] = np.nan
-    page = soundshift.report(replace(fit, starts=fit.starts.assign(converged=[1, 0, 1]))).html
-    for said in ("1 of 3 starts did not", "No map", "not tested on unseen", "was not checked"):
+    page = soundshift.report(replace(fit, run=fit.run | {"notes": ["Start 2 failed."]})).html
+    for said in (
+        "Take care.</strong> Start 2 failed.",
+        "No map",
+        "not tested on unseen",
+        "was not checked",
+    ):
         assert said in page
 
 

@@ -12,7 +12,8 @@ from soundshift.arrays import Floats, Ints
 from soundshift.dialects.saved import Fit
 
 LEAST_OVERLAP = 0.25  # Components of two fits that share less of their mass are not the same.
-LEAST_SHARE = 0.02  # A component that no language has this much of is left out of legends.
+LEAST_SHARE = 0.02  # A component that no language has this much of is drawn as one of the others.
+OTHER = 0
 _ACRONYMS = {"bgp", "ggp"}
 
 
@@ -35,6 +36,14 @@ class ShownFit:
     def visible(self) -> list[int]:
         return sorted(self.shares.columns[self.shares.max() >= LEAST_SHARE])
 
+    @property
+    def drawn(self) -> pd.DataFrame:
+        """The shares of the visible components in order, and then the rest's sum as `OTHER`."""
+        drawn, rest = self.shares[self.visible].copy(), self.shares.drop(columns=self.visible)
+        if not rest.empty:
+            drawn[OTHER] = rest.sum(axis=1)
+        return drawn
+
 
 @dataclass(frozen=True, eq=False)
 class Lineup:
@@ -42,10 +51,6 @@ class Lineup:
 
     fits: Sequence[ShownFit]
     languages: pd.DataFrame
-
-    @property
-    def visible(self) -> list[int]:
-        return sorted({number for shown in self.fits for number in shown.visible})
 
     @property
     def simulated(self) -> bool:
@@ -78,8 +83,13 @@ def line_up(fits: Sequence[Fit]) -> Lineup:
     return Lineup(shown, languages.iloc[_similar_together(profiles.to_numpy())])
 
 
+def legend_numbers(fits: Sequence[ShownFit]) -> list[int]:
+    numbers = {number for shown in fits for number in shown.drawn.columns}
+    return sorted(numbers, key=lambda number: (number == OTHER, number))
+
+
 def model_name(model: str) -> str:
-    """A model as prose names it: `GGP`, `Diagonal`, `BGP-sparse`."""
+    """A model as prose names it: `GGP`, `Diagonal`, `GGP-additive`."""
     first, dash, rest = model.partition("-")
     return (first.upper() if first in _ACRONYMS else first[:1].upper() + first[1:]) + dash + rest
 

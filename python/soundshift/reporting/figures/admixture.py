@@ -5,7 +5,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
 from soundshift.reporting.figures import style
-from soundshift.reporting.lineup import Lineup
+from soundshift.reporting.lineup import Lineup, legend_numbers
 
 HALF_BAR = 0.42
 
@@ -17,7 +17,7 @@ def draw_admixture(lineup: Lineup) -> Figure:
     figure = style.new_figure(width, 1.2 + row_height * len(languages))
     panels = figure.subplots(1, len(lineup.fits), squeeze=False)[0]
     for axes, shown in zip(panels, lineup.fits, strict=True):
-        shares = shown.shares.reindex(languages.index).fillna(0).sort_index(axis=1)
+        shares = shown.drawn.reindex(languages.index).fillna(0)
         rows, columns = np.nonzero(shares.to_numpy() > 0.001)
         right = shares.to_numpy().cumsum(axis=1)[rows, columns]
         left = right - shares.to_numpy()[rows, columns]
@@ -34,5 +34,5 @@ def draw_admixture(lineup: Lineup) -> Figure:
     beside = panels[0].get_yaxis_transform()
     for row, name in enumerate(languages["name"].map(style.short_name)):
         panels[0].text(-0.015, row, name, transform=beside, ha="right", va="center", size=6.5)
-    figure.legend(**style.component_legend(lineup.visible), loc="outside lower center")
+    figure.legend(**style.component_legend(legend_numbers(lineup.fits)), loc="outside lower center")
     return figure

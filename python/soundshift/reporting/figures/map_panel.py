@@ -55,7 +55,7 @@ class Panel:
         self.axes.add_collection(LineCollection(leaders, colors=LEADER, linewidths=0.35))
         self._draw_dots(true)
 
-        ordered = shares.loc[languages.index].sort_index(axis=1)
+        ordered = shares.loc[languages.index]
         wedges, colours = [], []
         for centre, row in zip(centres, ordered.to_numpy(), strict=True):
             for number, share, end in zip(ordered.columns, row, row.cumsum(), strict=True):

@@ -13,7 +13,7 @@ from soundshift.arrays import Floats
 from soundshift.reporting.figures import style
 from soundshift.reporting.figures.map_panel import LABEL_SIZE, Panel, places_of, symbol_boxes
 from soundshift.reporting.figures.placement import core, emptiest_corner, unwrapped, window_around
-from soundshift.reporting.lineup import Lineup, ShownFit
+from soundshift.reporting.lineup import Lineup, ShownFit, legend_numbers
 
 # Lengths are in points.
 WIDTH = style.PAGE_WIDTH * 72
@@ -39,11 +39,10 @@ def draw_map(lineup: Lineup, fits: Sequence[ShownFit]) -> Figure | None:
     cell = np.array([cell_width, ABOVE + max(each.size[1] for each in maps) + BELOW])
     named = all(each.has_room_for_names() for each in maps)
     key = [] if named else sorted(zip(languages["abbreviation"], languages["name"], strict=True))
-    numbers = sorted({number for shown in fits for number in shown.visible})
 
     # The legend takes the cell that an odd number of maps leaves empty, or else goes below them.
     rows, has_spare_cell = ceil(len(maps) / abreast), len(maps) % abreast
-    legend = _Legend(numbers, key, cell_width * (1 if has_spare_cell else abreast) - LEFT)
+    legend = _Legend(legend_numbers(fits), key, cell_width * (has_spare_cell or abreast) - LEFT)
     legend_top = (rows - 1) * cell[1] + ABOVE if has_spare_cell else rows * cell[1]
     height = max(rows * cell[1], legend_top + legend.height)
     figure = Figure(figsize=(abreast * cell_width / 72, height / 72))
@@ -101,7 +100,7 @@ class _Map:
         close_up = Panel(figure, corner, self.size, window)
         close_up.draw_rivers()
         close_up.mark_degrees()
-        close_up.draw_pies(near, self.shown.shares, self.radius, obstacles)
+        close_up.draw_pies(near, self.shown.drawn, self.radius, obstacles)
         close_up.axes.set_title(self.shown.label, pad=4)
         for centre, box in obstacles:
             overview = window_around(places_of(languages), box, 1 if len(far) else LOCATOR_SPAN)
@@ -109,7 +108,7 @@ class _Map:
             inset.axes.spines[:].set(color=style.MUTED)
             inset.outline(window, near)
             if len(far):
-                inset.draw_pies(far, self.shown.shares, self.radius)
+                inset.draw_pies(far, self.shown.drawn, self.radius)
 
     def _inset_size(self) -> Floats:
         shape = np.clip(_shape(places_of(self.languages)), 0.6, 1)
@@ -124,7 +123,7 @@ class _Legend:
         self.key, self.columns = key, int(width // KEY_COLUMN)
         abreast = min(len(numbers), int(width // 32))
         self.colours = style.component_legend(numbers) | {"ncols": abreast, "alignment": "left"}
-        self.colours_height = 24 + 13 * ceil(len(numbers) / abreast)
+        self.colours_height = 20 + 12 * ceil(len(numbers) / abreast)
         self.height = self.colours_height + KEY_LINE * ceil(len(key) / self.columns)
 
     def draw(self, figure: Figure, left: float, top: float) -> None:

@@ -13,9 +13,10 @@ from soundshift.arrays import Floats
 from soundshift.dialects.saved import INTERVAL, Fit
 from soundshift.reporting.figures import style
 
+INFORMED = ("type_sd", "noise_sd")
 TWO_SCALES = (
-    "The data inform two scales, not four parameters. The two relevances, α and σ reach the "
-    "likelihood only through\nthose scales, so much of what the relevances show is their prior."
+    "The data inform two scales, not four parameters. α, σ and the two relevances (left) reach the "
+    "likelihood\nonly through the two scales (right), so the relevances owe much to their prior."
 )
 
 
@@ -28,8 +29,8 @@ def draw_relevance(fit: Fit, label: str, colour: str) -> Figure | None:
     relevance = fit.posterior.relevance
     if not relevance:
         return None
-    scales = fit.posterior.scales if has_two_scales(fit) else {}
-    figure = style.new_figure(style.PAGE_WIDTH, 1.5 + 0.19 * max(len(relevance), len(scales)))
+    scales = {name: fit.posterior.scales[name] for name in INFORMED if has_two_scales(fit)}
+    figure = style.new_figure(style.PAGE_WIDTH, (1.9 if scales else 1.2) + 0.19 * len(relevance))
     panels = figure.subplots(1, 2 if scales else 1, squeeze=False)[0]
     ranked = dict(sorted(relevance.items(), key=lambda item: -item[1].mean()))
     _draw_violins(panels[0], ranked, colour)
@@ -51,7 +52,6 @@ def draw_relevance(fit: Fit, label: str, colour: str) -> Figure | None:
     if scales:
         _draw_violins(panels[1], scales, colour)
         panels[1].set(xlabel="Scale (standard deviation of log odds)")
-    if has_two_scales(fit):
         figure.supxlabel(TWO_SCALES, size=7, color=style.MUTED)
     return figure
 
@@ -74,7 +74,9 @@ def _draw_violins(axes: Axes, named: Mapping[str, Floats], colour: str) -> None:
     axes.hlines(range(len(named)), *np.quantile(draws, INTERVAL, axis=0), color=colour, lw=1.2)
     means = np.array([each.mean(axis=1) for each in named.values()])
     rows = np.indices(means.shape)[0].ravel()
-    axes.scatter(means.ravel(), rows, marker="D", s=5, color=style.INK, linewidths=0, zorder=3)
+    axes.scatter(
+        means.ravel(), rows, marker="D", s=5, color=style.INK, lw=0, zorder=3, clip_on=False
+    )
     axes.set(xlim=(0, None), ylim=(len(named) - 0.4, -0.6), axisbelow=True)
     axes.tick_params(axis="y", length=0)
     axes.xaxis.grid(visible=True)

@@ -15,20 +15,23 @@ from matplotlib.font_manager import FontProperties, get_font_names
 from matplotlib.patches import Patch
 from matplotlib.textpath import text_to_path
 
+from soundshift.reporting.lineup import OTHER
+
 PAGE_WIDTH = 7.0  # inches
 INK, MUTED, RULE, WARNING = "#22262b", "#69727c", "#d9dde1", "#a8480b"
 FIGURE_FOLDER = "figures"
 LONGEST_NAME = 28
 
-# Paul Tol's schemes, which colour-blind readers can tell apart, then lighter and darker kin.
+# Mostly from Paul Tol's schemes, with those that colour-blind readers best tell apart first.
 _COMPONENT_COLOURS = (
-    *("#4477aa", "#ee7733", "#228833", "#cc3311", "#aa4499", "#ddcc77", "#66ccee", "#332288"),
-    *("#ee99aa", "#44aa99", "#882255", "#999933", "#8c5a2b", "#bbaadd", "#aadd99", "#555555"),
-    *("#ffcc22", "#115566", "#ff5599", "#bbbbbb"),
+    *("#4477aa", "#ee7733", "#44aa99", "#882255", "#ddcc77", "#88ccee", "#332288", "#ee99aa"),
+    *("#117733", "#cc3311", "#aa4499", "#999933", "#8c5a2b", "#bbaadd", "#aadd99", "#555555"),
+    *("#ffcc22", "#115566", "#ff5599", "#22ddcc"),
 )
-# The paper's colours for its three models.
-_MODEL_COLOURS = {"diagonal": "#4477aa", "bgp": "#cc3311", "ggp": "#228833"}
-_SPARE_COLOURS = ("#aa4499", "#ee7733", "#332288", "#44aa99", "#999933", "#882255", "#555555")
+_OTHER_COLOUR = "#c9ccd0"
+# Blue, red and green, as in the paper.
+_MODEL_COLOURS = {"diagonal": "#4477aa", "bgp": "#cc3311", "ggp": "#009966"}
+_SPARE_COLOURS = ("#aa4499", "#ee7733", "#332288", "#66ccee", "#999933", "#882255", "#555555")
 
 # DejaVu Sans comes with Matplotlib and has the whole IPA. These fill its gaps, where installed.
 _OTHER_SCRIPTS = {
@@ -72,6 +75,8 @@ def new_figure(width: float, height: float) -> Figure:
 
 
 def component_colour(number: int) -> str:
+    if number == OTHER:
+        return _OTHER_COLOUR
     if number <= len(_COMPONENT_COLOURS):
         return _COMPONENT_COLOURS[number - 1]
     golden_hue = number * 0.618 % 1
@@ -88,7 +93,7 @@ def component_legend(numbers: Sequence[int]) -> dict[str, Any]:
     """Arguments for `legend`."""
     return {
         "handles": [Patch(color=component_colour(number), linewidth=0) for number in numbers],
-        "labels": [str(number) for number in numbers],
+        "labels": ["other" if number == OTHER else str(number) for number in numbers],
         "title": "Component",
         "ncols": min(len(numbers), 15),
         "handlelength": 0.9,

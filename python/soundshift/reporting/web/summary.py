@@ -15,12 +15,8 @@ Finding = tuple[str, str]  # a headline, and what it rests on
 
 
 def fit_findings(view: FitView) -> Iterator[Finding]:
-    starts = view.shown.fit.starts
-    if failed := int((~starts["converged"].astype(bool)).sum()):
-        yield (
-            f"{failed} of {counted(len(starts), 'start')} did not converge.",
-            "Treat what follows with caution, and see the diagnostics.",
-        )
+    if notes := view.shown.fit.run.get("notes"):
+        yield "Take care.", " ".join(notes)
     yield _components(view)
     yield _prediction(view.checked)
     yield _geography(view.checked)

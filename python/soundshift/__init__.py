@@ -12,7 +12,7 @@ _HOMES = {
     "prepare": "dialects.preparing",
     "fit": "dialects.fitting",
     "load_fit": "dialects.saved",
-    "compare": "dialects.comparing",
+    "compare": "reporting.comparing",
     "predict": "dialects.predicting",
     "reconstruct": "edits.reconstructing",
     "trees": "edits.choosing",

@@ -1,0 +1,99 @@
+"""`soundshift compare`: which model and how many components predict unseen words best."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from soundshift import progress
+from soundshift.dialects.comparing.executors import dask_cluster, local_cores
+from soundshift.dialects.comparing.grid import Grid
+from soundshift.dialects.comparing.saved import NULL_FILE, TABLE_FILE, Comparison
+from soundshift.dialects.comparing.verdict import Judge
+from soundshift.dialects.dataset import Dataset
+from soundshift.dialects.folds import fold_of
+from soundshift.dialects.preparing import prepare
+from soundshift.dialects.settings import Settings
+from soundshift.errors import InputError
+from soundshift.inputs.reading import Data
+from soundshift.storage.folder import check_destination, replacing, scratch_in
+from soundshift.storage.tables import write_table
+
+USUAL_MODELS = ("diagonal", "bgp", "ggp", "shared")
+USUAL_K = (2, 4, 8, 16)
+MOST_FITS = 20_000
+DROPPED_FILE = "dropped.csv"
+
+
+def compare(
+    data: Data,
+    *,
+    model: str | Sequence[str] | None = None,
+    K: int | Sequence[int] | None = None,
+    out: str | PathLike[str] | None = None,
+    folds: int = 5,
+    starts: int = 1,
+    backend: str = Settings.backend,
+    seed: int = Settings.seed,
+    scheduler: str | None = None,
+    **preparation: Any,
+) -> Comparison:
+    """Cross-validate each `model` with each `K` on the same folds, beside two count baselines.
+
+    The recommended model is then fitted again with language labels shuffled, as a null check.
+    Fits run on this machine's cores, or on the Dask cluster at the address `scheduler`. Other
+    keywords go to `prepare`. With `out`, a rerun skips the fits that have finished.
+    """
+    models = [model] if isinstance(model, str) else list(dict.fromkeys(model or USUAL_MODELS))
+    sizes = [] if K is None else np.unique(K).tolist()
+    wanted = [Settings(name, k, backend, starts, seed) for k in sizes or USUAL_K for name in models]
+    if len(wanted) * folds * starts > MOST_FITS:
+        raise InputError(f"This grid passes the limit of {MOST_FITS:,} fits. Make it smaller.")
+    folder = None if out is None else Path(out)
+    if folder:
+        check_destination(folder, "compare", (TABLE_FILE, NULL_FILE, DROPPED_FILE))
+
+    prepared = prepare(data, **preparation)
+    dataset = prepared.dataset
+    sizes = sizes or [k for k in USUAL_K if k <= max(len(dataset.languages), USUAL_K[0])]
+    candidates = [settings.resolved(dataset) for settings in wanted if settings.K in sizes]
+    fold, judge = fold_of(dataset, folds, seed), Judge(dataset)
+    with dask_cluster(scheduler) if scheduler else local_cores() as executor:
+        grid = Grid(executor, fold, folder and scratch_in(folder, "scores"))
+        scores = grid.cross_validate("Cross-validating", dataset, candidates)
+        chosen = judge.choose(scores)
+        again = [each for each in candidates if (each.model, each.K) == chosen]
+        null = grid.cross_validate("Null check", shuffle_languages(dataset, seed), again)
+
+    options = {"model": models, "K": sizes, "folds": folds, "starts": starts, "backend": backend}
+    details = {
+        **prepared.details,
+        "options": {**prepared.details["options"], **options, "seed": seed},
+        "seed": seed,
+        "recommendation": judge.recommendation(scores),
+        "null_check": judge.null_check(scores[chosen], null[chosen]),
+        "notes": [
+            f"Fits of {row} that did not converge: {count}. Its loss may be too high."
+            for row, count in Counter(grid.unconverged).items()
+        ],
+    }
+    best = scores[judge.best(scores)]
+    by_model = sorted(scores, key=lambda row: models.index(row.model) if row.K else len(models))
+    table = judge.table({row: scores[row] for row in by_model}, best, chosen)
+    result = Comparison(table, judge.table(null, best, chosen=None), details)
+    if folder:
+        with progress.step("Writing"), replacing(folder, "compare", details) as draft:
+            write_table(result.table, draft / TABLE_FILE)
+            write_table(result.null, draft / NULL_FILE)
+            write_table(prepared.dropped, draft / DROPPED_FILE)
+    return result
+
+
+def shuffle_languages(dataset: Dataset, seed: int) -> Dataset:
+    """The same words, with their language labels dealt out at random."""
+    labels = np.random.default_rng(seed).permutation(dataset.words["language"].to_numpy())
+    return replace(dataset, words=dataset.words.assign(language=labels))

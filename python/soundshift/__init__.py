@@ -7,7 +7,7 @@ from typing import Any
 _HOMES = {
     "InputError": "errors",
     "RunError": "errors",
-    "check": "inputs.checking",
+    "check": "dialects.screening",
     "align": "alignment.command",
     "prepare": "dialects.preparing",
     "fit": "dialects.fitting",

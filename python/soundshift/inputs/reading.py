@@ -32,6 +32,8 @@ _Read = TypeVar("_Read", Corpus, Family)
 EXAMPLE = "example"
 CDIAL = "cdial"
 ANCESTOR_OF_PAIRS = "etymon"
+_EXAMPLE_PAIRS = DATA_DIR / "example" / "pairs.csv"
+_EXAMPLE_FAMILY = DATA_DIR / "example-family" / "wordlist.tsv"
 
 
 def is_named(data: Data, name: str) -> bool:
@@ -48,29 +50,53 @@ def read_corpus(
 ) -> Corpus:
     """Etyma with their reflexes. In cognate sets, the etyma are the forms of `ancestor`."""
     with step("Reading"):
-        reader = FormReader(read_profile(profile) if profile else None)
-        found = read_any(data, reader, DATA_DIR / "example" / "pairs.csv")
-        if isinstance(found, Cognates):
-            found = found.corpus(ancestor, reader.profile)
-        elif ancestor:
-            say(f"--ancestor is not used: {found.name} comes as pairs.")
-        if languages is None and is_named(data, EXAMPLE):
-            found = _placed(found, _sheet(DATA_DIR / "example" / "languages.csv"))
-        elif languages is not None:
-            found = _placed(found, _sheet(languages))
-        return _finished(found, reader, usable=bool(found.pairs))
+        return _corpus(data, *_read(data, profile, _EXAMPLE_PAIRS), ancestor, languages)
 
 
 def read_family(data: Data, *, profile: File | None = None) -> Family:
     """Cognate sets. In a table of pairs, each etymon is a set, in a language called `etymon`."""
     with step("Reading"):
-        reader = FormReader(read_profile(profile) if profile else None)
-        found = read_any(data, reader, DATA_DIR / "example-family" / "wordlist.tsv")
-        family = found.family() if isinstance(found, Cognates) else _family_of_pairs(found)
-        return _finished(family, reader, usable=any(each.forms for each in family.sets))
+        return _family(*_read(data, profile, _EXAMPLE_FAMILY))
 
 
-def read_any(data: Data, reader: FormReader, example: Path) -> Corpus | Cognates:
+def read_as_given(
+    data: Data, *, ancestor: str | None, languages: Data | None, profile: File | None
+) -> Corpus | Family:
+    """A Family if the data comes as cognate sets and no ancestor is named; otherwise a Corpus."""
+    with step("Reading"):
+        found, reader = _read(data, profile, _EXAMPLE_PAIRS)
+        if isinstance(found, Cognates) and not ancestor:
+            return _placed(_family(found, reader), languages)
+        return _corpus(data, found, reader, ancestor, languages)
+
+
+def _read(data: Data, profile: File | None, example: Path) -> tuple[Corpus | Cognates, FormReader]:
+    reader = FormReader(read_profile(profile) if profile else None)
+    return _read_format(data, reader, example), reader
+
+
+def _corpus(
+    data: Data,
+    found: Corpus | Cognates,
+    reader: FormReader,
+    ancestor: str | None,
+    languages: Data | None,
+) -> Corpus:
+    if isinstance(found, Cognates):
+        found = found.corpus(ancestor, reader.profile)
+    elif ancestor:
+        say(f"--ancestor is not used: {found.name} comes as pairs.")
+    if languages is None and is_named(data, EXAMPLE):
+        languages = _EXAMPLE_PAIRS.with_name("languages.csv")
+    return _placed(_finished(found, reader, usable=bool(found.pairs)), languages)
+
+
+def _family(found: Corpus | Cognates, reader: FormReader) -> Family:
+    family = found.family() if isinstance(found, Cognates) else _family_of_pairs(found)
+    return _finished(family, reader, usable=any(each.forms for each in family.sets))
+
+
+def _read_format(data: Data, reader: FormReader, example: Path) -> Corpus | Cognates:
     """Tell the format from the file's ending and its columns, and read it."""
     if is_named(data, CDIAL):
         return read_cdial()
@@ -98,10 +124,6 @@ def _existing(path: Path) -> Path:
     return metadata[0]
 
 
-def _sheet(source: Data) -> Sheet:
-    return read_sheet(source if isinstance(source, pd.DataFrame) else Path(source))
-
-
 def _read_table(name: str, sheet: Sheet, reader: FormReader) -> Corpus | Cognates:
     require_at_most(
         MOST_LANGUAGES, len(set(sheet.cells(columns.LANGUAGE))), "languages", sheet.source
@@ -115,9 +137,12 @@ def _read_table(name: str, sheet: Sheet, reader: FormReader) -> Corpus | Cognate
     return replace(read(name, sheet, reader), hashes=hashes)
 
 
-def _placed(corpus: Corpus, sheet: Sheet) -> Corpus:
-    hashes = {**corpus.hashes, "languages": sheet.checksum}
-    return replace(corpus, languages=with_places(corpus.languages, sheet), hashes=hashes)
+def _placed(found: _Read, table: Data | None) -> _Read:
+    if table is None:
+        return found
+    sheet = read_sheet(table if isinstance(table, pd.DataFrame) else Path(table))
+    hashes = {**found.hashes, "languages": sheet.checksum}
+    return replace(found, languages=with_places(found.languages, sheet), hashes=hashes)
 
 
 def _family_of_pairs(corpus: Corpus) -> Family:

@@ -1,0 +1,100 @@
+"""`soundshift check`: what was read, its sounds, and what would be dropped."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from itertools import chain
+
+import pandas as pd
+
+from soundshift.dialects.preparing import Selection
+from soundshift.inputs.dropping import dropped_table
+from soundshift.inputs.reading import CDIAL, Data, File, is_named, read_as_given
+from soundshift.inputs.records import Corpus, Family, Language, Segments
+from soundshift.phonology.features import features, foreign_symbols
+from soundshift.phonology.segments import JOINS
+from soundshift.progress import step
+
+RARE = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Checked:
+    """What `check` found. `read` and `modelled` are sentences.
+
+    `languages` has `language, name, latitude, longitude, forms`. `segments` has `segment, kind,
+    count, rare, foreign`, where `foreign` holds any characters that are not IPA.
+    """
+
+    read: str
+    modelled: str
+    languages: pd.DataFrame
+    segments: pd.DataFrame
+    dropped: pd.DataFrame
+
+
+def check(
+    data: Data,
+    *,
+    alignments: str = "em",
+    min_count: int | None = None,
+    min_forms: int | None = None,
+    segments: str | Collection[str] | None = None,
+    ancestor: str | None = None,
+    languages: Data | None = None,
+    profile: File | None = None,
+) -> Checked:
+    """Read the data as `prepare` would, and write nothing.
+
+    Cognate sets without an `ancestor` are read as `reconstruct` would read them.
+    """
+    found = read_as_given(data, ancestor=ancestor, languages=languages, profile=profile)
+    if isinstance(found, Family):
+        return _check_family(found)
+    with step("Extracting sound changes"):
+        selection = Selection(is_named(data, CDIAL), alignments, min_count, min_forms, segments)
+        return _check_corpus(found, selection)
+
+
+def _check_corpus(corpus: Corpus, selection: Selection) -> Checked:
+    prepared = selection.apply(corpus, {"options": {}})
+    used = prepared.details["options"]
+    etyma = {pair.etymon for pair in corpus.pairs}
+    return Checked(
+        f"{corpus.name}: {len(corpus.pairs):,} reflexes of {len(etyma):,} etyma",
+        f"With --min-count {used['min_count']} and --min-forms {used['min_forms']}, "
+        f"a fit would see {prepared}.",
+        _language_table(corpus.languages, (pair.language for pair in corpus.pairs)),
+        _segment_table([*etyma, *(pair.reflex for pair in corpus.pairs)]),
+        prepared.dropped,
+    )
+
+
+def _check_family(family: Family) -> Checked:
+    forms = [form for each in family.sets for form in each.forms.values()]
+    wanted = sum(len(each.wanted) for each in family.sets)
+    return Checked(
+        f"{family.name}: {len(forms):,} forms in {len(family.sets):,} cognate sets"
+        + (f", and {wanted:,} cells marked ?" if wanted else ""),
+        "This is what reconstruct and trees would see. Add --ancestor for what a fit would see.",
+        _language_table(family.languages, (name for each in family.sets for name in each.forms)),
+        _segment_table(forms),
+        dropped_table(family.dropped),
+    )
+
+
+def _language_table(languages: Mapping[str, Language], of_forms: Iterable[str]) -> pd.DataFrame:
+    forms = Counter(of_forms)
+    rows = [(*language, forms[code]) for code, language in languages.items()]
+    table = pd.DataFrame(rows, columns=["language", "name", "latitude", "longitude", "forms"])
+    return table.astype({"latitude": float, "longitude": float})
+
+
+def _segment_table(forms: Iterable[Segments]) -> pd.DataFrame:
+    counts = Counter(chain.from_iterable(forms))
+    rows = [
+        (segment, features(segment).kind or "unknown", n, n <= RARE, foreign_symbols(segment))
+        for segment, n in sorted(counts.items(), key=lambda item: (-item[1], item[0]))
+        if segment not in JOINS
+    ]
+    return pd.DataFrame(rows, columns=["segment", "kind", "count", "rare", "foreign"])

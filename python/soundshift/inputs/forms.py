@@ -10,7 +10,15 @@ from soundshift.inputs.limits import MOST_DISTINCT_SEGMENTS, MOST_SEGMENTS_IN_A_
 from soundshift.inputs.profiles import Profile
 from soundshift.inputs.records import Alignment, Segments
 from soundshift.phonology.features import describe
-from soundshift.phonology.segments import GAP, JOINS, NULL, cut, standard, tokenise
+from soundshift.phonology.segments import (
+    GAP,
+    JOINS,
+    NULL,
+    cut,
+    cut_pieces,
+    looks_segmented,
+    standard,
+)
 
 WANTED = "?"
 LATER_VARIANT = "only a cell's first variant is used"
@@ -90,11 +98,13 @@ class FormReader:
 
     def _cut(self, cell: str, segmented: bool) -> tuple[list[str], list[str]]:
         """The segments of the cell's first variant, and the text of the others."""
-        separator = _VARIANTS if segmented or cell.count(" ") > 1 else _VARIANTS_UNSEGMENTED
-        text = cell if segmented else _REMARK.sub("", cell)
+        if segmented or looks_segmented(cell):
+            separator, text = _VARIANTS, cell
+        else:
+            separator, text = _VARIANTS_UNSEGMENTED, _REMARK.sub("", cell)
         first, *others = [part.strip() for part in separator.split(text) if part.strip()] or [""]
         if self.profile:
-            return cut(f"{self.profile.convert(first)} {GAP}", segmented=True), others
+            return cut_pieces(self.profile.convert(first).split()), others
         return cut(first, segmented or None), others
 
 
@@ -121,7 +131,8 @@ def _columns(aligned: str, profile: Profile | None) -> Iterable[str]:
         if piece in (GAP, NULL, *JOINS):
             yield GAP
         else:
-            yield from tokenise(f"{profile.convert(piece) if profile else piece} {GAP}", True)
+            pieces = profile.convert(piece).split() if profile else [piece]
+            yield from map(standard, cut_pieces(pieces))
 
 
 def _first_variant(cell: str) -> str:

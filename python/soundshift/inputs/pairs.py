@@ -31,7 +31,9 @@ def read_pairs(name: str, sheet: Sheet, reader: FormReader) -> Corpus:
         pairs.append(Pair(word_id, language, *forms, supplied))
         if etymon.variants or reflex.variants:
             others = ", ".join(etymon.variants), ", ".join(reflex.variants)
-            dropped.append(Dropped(f"{word_id}~", language, *others, LATER_VARIANT, sheet.where(row)))
+            dropped.append(
+                Dropped(f"{word_id}~", language, *others, LATER_VARIANT, sheet.where(row))
+            )
     return Corpus(name, tuple(pairs), read_places(sheet, name=()), tuple(dropped))
 
 

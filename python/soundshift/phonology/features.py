@@ -108,12 +108,14 @@ def foreign_symbols(segment: str) -> str:
     """The characters of a segment that are not IPA."""
     if describe(segment) & {"tone", "boundary"}:
         return ""
+    if not describe(segment):
+        return segment
     return "".join(
         symbol
         for symbol in _decomposed(segment)
         if symbol not in ipa.LETTERS
         and symbol not in ipa.DIACRITICS
-        and not (describe(segment) and unicodedata.category(symbol) == "Lm")
+        and unicodedata.category(symbol) != "Lm"
     )
 
 

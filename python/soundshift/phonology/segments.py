@@ -56,10 +56,15 @@ def cut(form: str, segmented: bool | None = None) -> list[str]:
     `+` and `_` stay only where they are segments of their own inside a segmented form.
     """
     pieces = form.split()
-    if segmented is None or (segmented and len(pieces) == 1):
-        segmented = (segmented or len(pieces) > 1) and all(map(_could_be_one_sound, pieces))
-    if not segmented:
-        return _SEGMENT.findall(_NO_SOUND.sub("", form))
+    if segmented is None:
+        segmented = looks_segmented(form)
+    elif segmented and len(pieces) == 1:
+        segmented = _could_be_one_sound(pieces[0])
+    return cut_pieces(pieces) if segmented else _SEGMENT.findall(_NO_SOUND.sub("", form))
+
+
+def cut_pieces(pieces: list[str]) -> list[str]:
+    """As `cut`, for a form that is already divided into its segments."""
     segments: list[str] = []
     for piece in pieces:
         if piece not in JOINS:
@@ -67,6 +72,11 @@ def cut(form: str, segmented: bool | None = None) -> list[str]:
         elif segments and segments[-1] not in JOINS:
             segments.append(piece)
     return segments[:-1] if segments and segments[-1] in JOINS else segments
+
+
+def looks_segmented(form: str) -> bool:
+    pieces = form.split()
+    return len(pieces) > 1 and all(map(_could_be_one_sound, pieces))
 
 
 @lru_cache(maxsize=1 << 16)

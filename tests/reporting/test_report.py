@@ -57,6 +57,12 @@ def test_the_summary_owns_up_to_what_is_missing_or_wrong():
         assert said in page
 
 
+def test_a_reconstruction_with_empty_tables_still_has_a_page():
+    full = synthetic_reconstruction()
+    empty = replace(full, **{n: getattr(full, n)[:0] for n in ("forms", "rules", "derivations")})
+    assert "<h2>Derivations</h2>" in soundshift.report(empty).html
+
+
 def test_other_results_and_a_users_own_page_are_refused(tmp_path):
     with replacing(tmp_path / "aligned", "align", {}):
         pass

@@ -3,15 +3,22 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from soundshift.cli import saved_results
 from soundshift.cli.options import Seed
 
 
 def command(
-    folders: Annotated[list[Path], Argument(metavar="DIR...", help="Folders of saved fits.")],
+    folders: Annotated[
+        list[Path] | None, Argument(metavar="DIR...", help="Folders of saved fits.")
+    ] = None,
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Write here. [default: in each fit's folder]")
     ] = None,
     seed: Seed = 1,
+    data: saved_results.Of = None,
+    components: saved_results.Components = None,
+    backend: saved_results.Backend = None,
+    fit_seed: saved_results.FitSeed = None,
 ) -> None:
     """Check saved fits and draw the figures, with several fits shown together."""
     from soundshift import progress
@@ -19,6 +26,9 @@ def command(
     with progress.step("Loading"):
         from soundshift.reporting.checking import ppc
 
+    folders = saved_results.chosen(
+        folders, data, ["fit"], K=components, backend=backend, seed=fit_seed
+    )
     checks = ppc(*folders, out=out, seed=seed)
     for checked in checks.fits:
         simulated = " (simulated data)" if checked.fit.run.get("simulated") else ""

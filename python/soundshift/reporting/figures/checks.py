@@ -16,6 +16,7 @@ AXIS_LABELS = {
     "accuracy": "Mean share of a word's outcomes regenerated",
 }
 MOST_COLUMNS = 3
+LEGEND_LETTERS = 50  # across half a page
 
 
 def draw_histogram(fits: Sequence[CheckedFit], statistic: str) -> Figure | None:
@@ -27,7 +28,8 @@ def draw_histogram(fits: Sequence[CheckedFit], statistic: str) -> Figure | None:
     ]
     if not drawn:
         return None
-    figure = style.new_figure(style.PAGE_WIDTH / 2, 2.3 + 0.15 * (len(drawn) // MOST_COLUMNS))
+    columns = max(1, LEGEND_LETTERS // (6 + max(len(label) for label, *_ in drawn)))
+    figure = style.new_figure(style.PAGE_WIDTH / 2, 2.2 + 0.17 * ceil(len(drawn) / columns))
     axes = figure.subplots()
     everything = np.concatenate([values for *_, values in drawn])
     bins = np.histogram_bin_edges(everything.round(9), 25 if len(drawn) == 1 else 60).tolist()
@@ -43,7 +45,7 @@ def draw_histogram(fits: Sequence[CheckedFit], statistic: str) -> Figure | None:
         [Patch(color=colour, alpha=0.7, linewidth=0) for _, colour, _ in drawn],
         [label for label, *_ in drawn],
         loc="outside lower center",
-        ncols=MOST_COLUMNS if max(len(label) for label, *_ in drawn) < 12 else 2,
+        ncols=columns,
         handlelength=0.9,
     )
     return figure

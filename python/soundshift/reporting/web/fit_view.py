@@ -36,6 +36,11 @@ class FitView:
     def two_scales(self) -> bool:
         return has_two_scales(self.shown.fit)
 
+    @property
+    def unplaced(self) -> list[str]:
+        languages = self.shown.fit.dataset.languages
+        return list(languages["name"][languages[["latitude", "longitude"]].isna().any(axis=1)])
+
     @cached_property
     def recurrence(self) -> pd.DataFrame:
         """The components that can be seen in the figures; `number` is what they are shown as."""

@@ -18,6 +18,13 @@ def fit_findings(view: FitView) -> Iterator[Finding]:
     if notes := view.shown.fit.run.get("notes"):
         yield "Take care.", " ".join(notes)
     yield _components(view)
+    main = view.shown.shares.idxmax(axis=1)
+    if len(main) > 1 and main.is_unique:
+        yield (
+            "It finds no groups.",
+            "No two languages have the same main component, so the components describe single "
+            "languages. A lower -K would show which go together.",
+        )
     yield _prediction(view.checked)
     yield _geography(view.checked)
     kinds = view.meaning.loans["kind"]

@@ -8,8 +8,14 @@ from soundshift.dialects.dataset import Dataset
 from soundshift.inputs.records import Alignment
 
 SMALL = pd.DataFrame(
-    [("A", "pata", "fata"), ("A", "paku", "faku"), ("B", "pata", "pata"), ("B", "paku", "paku")]
-    + [("B", "mi", "mi"), ("B", "mi", "")],
+    [
+        ("A", "pata", "fata"),
+        ("A", "paku", "faku"),
+        ("B", "pata", "pata"),
+        ("B", "paku", "paku"),
+        ("B", "mi", "mi"),
+        ("B", "mi", ""),
+    ],
     columns=["language", "etymon", "reflex"],
 )
 

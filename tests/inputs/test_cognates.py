@@ -52,6 +52,18 @@ def test_the_ancestor_must_be_a_language(saved, ancestor):
         read_corpus(saved(WORDLIST, "list.tsv"), ancestor=ancestor)
 
 
+@pytest.mark.parametrize("placeholder", ["0", "NA"])
+def test_a_placeholder_is_no_set(saved, placeholder):
+    rows = "".join(f"A,{c}a,{placeholder}\n" for c in "ptk")
+    family = read_family(saved(f"doculect,ipa,cogid\nA,mi,7\n{rows}"))
+    assert ([each.id for each in family.sets], len(family.dropped)) == (["7"], 3)
+
+
+def test_thousands_in_a_cognate_id_are_ambiguous(saved):
+    with pytest.raises(InputError, match="line 2: the cognate ID 1,002"):
+        read_family(saved('doculect,ipa,cogid\nA,mi,"1,002"\n'))
+
+
 def test_sets_numbered_anew_for_each_concept(saved):
     rows = "".join(f"{name},{c},{c}a,1\n" for name in "AB" for c in "ptk")
     family = read_family(saved("doculect,concept,ipa,cogid\n" + rows))
@@ -98,7 +110,8 @@ def test_cldf(tmp_path, in_a_table):
     assert [place[2:] for place in corpus.languages.values()] == [(1.5, 2), (None, None)]
 
 
+@pytest.mark.filterwarnings("ignore:Invalid property")
 @pytest.mark.parametrize("content", ["{", "[]", '{"a": 1}'])
 def test_json_that_is_not_cldf(saved, content):
-    with pytest.raises(InputError, match="is not (a )?CLDF"):
+    with pytest.raises(InputError, match=r"is not (a )?CLDF"):
         read_family(saved(content, "metadata.json"))

@@ -30,6 +30,7 @@ def rows(corpus):
         CLEAN.replace("\n", "\r"),
         CLEAN.replace("\n", "\n,,\n\n"),
         CLEAN.replace("language", "Language"),
+        CLEAN.replace("B", "Ｂ\u200b").replace("null", "null\0"),
         "Table 1, reflexes, by language\n\n" + CLEAN,
         "sep=;\n" + CLEAN.replace(",", ";"),
         '# A comment, with a comma\n@author: "somebody\n' + CLEAN,
@@ -97,7 +98,7 @@ def test_huge_files_are_refused_under_a_cap(saved, row, times):
 
 
 def test_rows_that_cannot_be_used_are_listed(saved):
-    corpus = read_corpus(saved(HEADER + 'A,pa,"fa, ha"\nA,,fa\n,pa,fa\nA,pa,pa ~ ba\n'))
+    corpus = read_corpus(saved(HEADER + 'A,pa,"fa, ha"\nA,#NAME?,fa\n,pa,fa\nA,pa,pa ~ ba\n'))
     assert rows(corpus) == [("1", "A", "p a", "f a"), ("4", "A", "p a", "p a")]
     assert [(row.word_id, row.reflex, row.where[-1]) for row in corpus.dropped] == [
         ("1~", "ha", "2"),

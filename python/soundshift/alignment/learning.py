@@ -7,7 +7,8 @@ from itertools import chain
 import numpy as np
 
 from soundshift.alignment.needleman import GAP_CODE, Words, best_paths
-from soundshift.alignment.scores import Scores, W, having, learned_scores, phonetic_scores
+from soundshift.alignment.ordering import in_syllable_order, sonority
+from soundshift.alignment.scores import Scores, learned_scores, phonetic_scores
 from soundshift.arrays import Floats, Ints
 from soundshift.inputs.records import Alignment, Segments
 from soundshift.phonology.segments import GAP
@@ -16,6 +17,7 @@ from soundshift.progress import step
 Forms = tuple[Segments, Segments]
 Batch = tuple[Words, Words]
 
+_ROUNDS = 3
 _PAIRS_TO_LEARN_FROM = 20_000
 _CELLS_IN_A_BATCH = 200_000
 
@@ -27,9 +29,9 @@ def align_forms(forms: Sequence[Forms]) -> list[Alignment]:
     scores = prior = phonetic_scores(sounds.segments)
     with step("Aligning"):
         sample = list(sounds.batches(distinct[:: len(distinct) // _PAIRS_TO_LEARN_FROM + 1]))
-        for _ in range(W["rounds"]):
-            counts = sum(sounds.count(*best_paths(*batch, scores)) for batch in sample)
-            scores = learned_scores(prior, np.asarray(counts))
+        for _ in range(_ROUNDS):
+            paths = (best_paths(*batch, scores) for batch in sample)
+            scores = learned_scores(prior, sounds.count(paths))
         found = dict(zip(distinct, sounds.align(distinct, scores), strict=True))
     return [found[pair] for pair in forms]
 
@@ -54,8 +56,6 @@ class _Inventory:
     def __init__(self, forms: Iterable[Segments]) -> None:
         self.segments = sorted(set(chain.from_iterable(forms)))
         self.codes = {GAP: GAP_CODE, **{sound: at for at, sound in enumerate(self.segments)}}
-        self._vowel = having(self.segments, "vowel")
-        self._consonant = having(self.segments, "consonant")
 
     def batches(self, forms: Sequence[Forms]) -> Iterator[Batch]:
         """Runs of pairs, which come shortest first, small enough for the processor's cache."""
@@ -68,16 +68,17 @@ class _Inventory:
             yield self._words(etyma), self._words(reflexes)
             first += size
 
-    def count(self, above: Ints, below: Ints) -> Floats:
+    def count(self, paths: Iterable[tuple[Ints, Ints]]) -> Floats:
         """How often each two segments share a column, with the gap last."""
         size = len(self.segments) + 1
-        cells = above.ravel() % size * size + below.ravel() % size
+        cells = np.concatenate([above % size * size + below % size for above, below in paths], None)
         return np.bincount(cells, minlength=size * size).reshape(size, size).astype(float)
 
     def align(self, forms: Sequence[Forms], scores: Scores) -> Iterator[Alignment]:
         spelled = np.array([*self.segments, GAP], dtype=object)
+        ranks = sonority(self.segments)
         for batch in self.batches(forms):
-            above, below = (row.T for row in best_paths(*batch, scores))
+            above, below = (row.T for row in in_syllable_order(*best_paths(*batch, scores), ranks))
             filled = (above != GAP_CODE) | (below != GAP_CODE)
             ends = filled.sum(axis=1).cumsum().tolist()
             etyma, reflexes = tuple(spelled[above[filled]]), tuple(spelled[below[filled]])
@@ -89,9 +90,7 @@ class _Inventory:
         inside = np.arange(max(lengths.max(), 1)) < lengths[:, None]
         codes = np.zeros(inside.shape, np.intp)
         codes[inside] = list(map(self.codes.__getitem__, chain.from_iterable(forms)))
-        onsets = np.zeros(inside.shape, np.int32)
-        onsets[:, :-1] = self._consonant[codes[:, :-1]] & (self._vowel[codes] & inside)[:, 1:]
-        return Words(codes.T.copy(), onsets.T.copy(), lengths)
+        return Words(codes.T.copy(), lengths)
 
 
 def _by_length(forms: Iterable[Forms]) -> list[Forms]:

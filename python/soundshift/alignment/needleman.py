@@ -8,13 +8,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from soundshift.alignment.scores import Scores, W
+from soundshift.alignment.scores import (
+    GAP_AT_AN_EDGE,
+    OPEN_GAP,
+    OPEN_GAP_AT_END,
+    OPEN_GAP_AT_START,
+    Scores,
+)
 from soundshift.arrays import Floats, Ints
 
 GAP_CODE = -1
 _UNITS_PER_NAT = 1000
 _IMPOSSIBLE = -(10**9)
-_MATCH, _DELETE, _INSERT = 0, 1, 2
+_DELETE, _INSERT = 1, 2  # A match is move 0.
 
 
 @dataclass(frozen=True)
@@ -22,7 +28,6 @@ class Words:
     """One side of a batch, padded to one length: position by pair."""
 
     codes: Ints
-    onsets: Ints  # 1 for a consonant before a vowel.
     lengths: Ints
 
 
@@ -39,19 +44,18 @@ def _gap_terms(words: Words) -> tuple[Ints, Ints]:
     """For a gap after each position of these words: the scores to open it and to go on."""
     position = np.arange(len(words.codes) + 1)[:, None]
     start, end = position == 0, position == words.lengths
-    opening = np.select([end, start], [_units(W["open1"]), _units(W["open0"])], _units(W["open"]))
-    return opening, (start | end) * _units(W["edge"])
+    opening = np.select([end, start], [OPEN_GAP_AT_END, OPEN_GAP_AT_START], OPEN_GAP)
+    return _units(opening), _units((start | end) * GAP_AT_AN_EDGE)
 
 
 def _fill(etyma: Words, reflexes: Words, scores: Scores) -> tuple[Ints, Ints]:
     """For each cell: its best last move, and whether a gap that ends there began earlier."""
     rows, (columns, pairs) = len(etyma.codes), reflexes.codes.shape
-    match = _units(scores.match)
-    deletion = _units(scores.deletion)[etyma.codes] + _units(W["onset"]) * etyma.onsets
-    insertion = _units(scores.insertion)[reflexes.codes] + _units(W["onset"]) * reflexes.onsets
+    match = _units(scores.match.take(etyma.codes[:, None] * len(scores.match) + reflexes.codes))
+    deletion = _units(scores.deletion)[etyma.codes]
+    insertion = _units(scores.insertion)[reflexes.codes]
     open_deletion, edge_deletion = _gap_terms(reflexes)
     open_insertion, edge_insertion = _gap_terms(etyma)
-    same_role = _units(W["role"]) * reflexes.onsets
     steps = np.arange(columns + 1, dtype=np.int32)[:, None]
     inserted_so_far = np.zeros((columns + 1, pairs), np.int32)
     np.cumsum(insertion, axis=0, out=inserted_so_far[1:])
@@ -64,8 +68,7 @@ def _fill(etyma: Words, reflexes: Words, scores: Scores) -> tuple[Ints, Ints]:
     for row in range(rows + 1):
         if row:
             matched[0] = _IMPOSSIBLE
-            matched[1:] = best[:-1] + match.take(etyma.codes[row - 1] * len(match) + reflexes.codes)
-            matched[1:] += same_role * etyma.onsets[row - 1]
+            matched[1:] = best[:-1] + match[row - 1]
             opened = best + open_deletion
             goes_on[_DELETE, row] = deleted >= opened
             deleted = np.maximum(deleted, opened) + deletion[row - 1] + edge_deletion
@@ -94,6 +97,6 @@ def _trace_back(etyma: Words, reflexes: Words, moves: Ints, goes_on: Ints) -> tu
         up, left = unfinished & (move != _INSERT), unfinished & (move != _DELETE)
         row -= up
         column -= left
-        above.append(np.where(up, etyma.codes[row - ~up, pair], GAP_CODE))
-        below.append(np.where(left, reflexes.codes[column - ~left, pair], GAP_CODE))
+        above.append(np.where(up, etyma.codes[row * up, pair], GAP_CODE))
+        below.append(np.where(left, reflexes.codes[column * left, pair], GAP_CODE))
     return np.array(above[::-1]), np.array(below[::-1])

@@ -1,4 +1,8 @@
-"""What a match or a gap is worth: first by phonetics, then by what the data's alignments show."""
+"""What a match or a gap is worth: first by phonetics, then by what the data's alignments show.
+
+Scores are in nats, on the scale of pointwise mutual information (PMI). docs/alignment.md says how
+the constants were chosen.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,13 +11,21 @@ import numpy as np
 
 from soundshift.arrays import Bools, Floats
 from soundshift.phonology.classes import class_scores
-from soundshift.phonology.features import describe, is_vowel
+from soundshift.phonology.features import describe
 
-# All scores are in nats, on the scale of pointwise mutual information.
-W = dict(cls=0.15, feat=1.5, base=-0.5, vv=0.5, vc=-3.0, glide=2.0, rhotic=1.0, syll=2.0, cc=0.0,
-  gapc=-1.0, gapv=-1.0, gapweak=0.3, gapt=-1.0, gapj=-0.3, kappa=3.0, w=0.6, kg=10.0, wg=0.5,
-  open=-0.6, open0=-0.5, open1=-0.3, edge=0.2, role=0.3, onset=-0.2, rounds=3, first=0.0, son=0.0, gem=0.0, diph=0.0)
 NEVER = -30.0
+OPEN_GAP = -0.85
+OPEN_GAP_AT_START = -0.5
+OPEN_GAP_AT_END = -0.3
+GAP_AT_AN_EDGE = 0.2  # For each segment: affixes come and go.
+
+_UNRELATED = -0.75
+_PER_CLASS_POINT = 0.275
+_ALL_PROPERTIES_SHARED = 1.5
+_VOWEL_WITH_CONSONANT = -3.0
+# The weight of the phonetic scores against the data, in columns expected by chance.
+_PRIOR_MATCHES = 5.0
+_PRIOR_GAPS = 10.0
 
 
 @dataclass(frozen=True)
@@ -26,48 +38,77 @@ class Scores:
 
 
 def having(segments: Sequence[str], *properties: str) -> Bools:
+    """Which segments have any of these properties."""
     return np.array([not describe(s).isdisjoint(properties) for s in segments], dtype=bool)
 
 
 def phonetic_scores(segments: Sequence[str]) -> Scores:
-    vowel, consonant = having(segments, "vowel"), having(segments, "consonant")
+    """The scores before any data: sound classes, shared properties and common changes."""
     tone, join = having(segments, "tone"), having(segments, "boundary")
-    def either(a, b):
-        return np.outer(a, b) | np.outer(b, a)
-    alike = _shared_properties(segments)
-    match = W["base"] + W["cls"] * class_scores(segments).clip(0) + W["feat"] * alike
-    match += W["vv"] * np.outer(vowel, vowel)
-    across = either(vowel, consonant)
-    match[across] = W["vc"]
-    high = vowel & having(segments, "close", "near-close", "close-mid")
-    match += W["glide"] * (either(high & having(segments,"front"), having(segments, "palatal") & having(segments,"approximant")) | either(high & having(segments,"rounded"), having(segments, "glide","velarised") & consonant&~having(segments,"palatal")))
-    match += W["son"] * either(vowel, consonant & having(segments, "approximant"))
-    match += W["rhotic"] * either(vowel & having(segments, "central", "rhotic"), consonant & having(segments, "rhotic"))
-    match += W["syll"] * either(vowel, consonant & having(segments, "syllabic"))
-    match += W["cc"] * either(consonant & having(segments,"plosive","affricate"), consonant & having(segments,"nasal","approximant","trill","tap"))
-    match[either(tone, ~tone) | either(join, ~join)] = NEVER
-    gap = np.select([vowel, tone, join], [W["gapv"], W["gapt"], W["gapj"]], W["gapc"])
-    gap = gap + W["gapweak"] * having(segments, "glide", "glottal") + W["diph"]*having(segments,"long","diphthong")
+    match = _UNRELATED + _PER_CLASS_POINT * class_scores(segments).clip(0).astype(float)
+    match += _ALL_PROPERTIES_SHARED * _shared_properties(segments)
+    match[_between(having(segments, "vowel"), having(segments, "consonant"))] = (
+        _VOWEL_WITH_CONSONANT
+    )
+    for first, second, score in _affinities(segments):
+        match[_between(first, second)] += score
+    match[_between(tone, ~tone) | _between(join, ~join)] = NEVER
+    gap = np.select([tone, join], [-1.0, -0.3], -0.5)
+    gap += 0.3 * having(segments, "glide", "glottal") + 0.5 * having(segments, "syllabic")
+    gap -= having(segments, "long", "diphthong")
     return Scores(match, gap, gap)
 
 
 def learned_scores(prior: Scores, counts: Floats) -> Scores:
-    """The M step. `counts` is of aligned columns, with the gap as the last segment."""
+    """The M step: PMI, shrunk towards the prior. `counts` is of columns, with the gap last."""
     matched = counts[:-1, :-1]
     by_chance = np.outer(matched.sum(axis=1), matched.sum(axis=0)) / max(matched.sum(), 1)
-    information = np.log((matched + W["kappa"] * np.exp(prior.match)) / (by_chance + W["kappa"]))
-    match = prior.match + W["w"] * (information - prior.match)
+    pmi = np.log((matched + _PRIOR_MATCHES * np.exp(prior.match)) / (by_chance + _PRIOR_MATCHES))
     return Scores(
-        np.where(prior.match > NEVER, match, NEVER),
-        prior.deletion + W["wg"] * _gap_information(counts),
-        prior.insertion + W["wg"] * _gap_information(counts.T),
+        np.where(prior.match > NEVER, pmi, NEVER),
+        prior.deletion + _pmi_with_gap(counts),
+        prior.insertion + _pmi_with_gap(counts.T),
     )
 
 
-def _gap_information(counts: Floats) -> Floats:
+def _affinities(segments: Sequence[str]) -> list[tuple[Bools, Bools, float]]:
+    """Kinds of sound that turn into each other more, or less, than their classes suggest."""
+
+    def vowels(*properties: str) -> Bools:
+        return having(segments, "vowel") & having(segments, *properties)
+
+    def consonants(*properties: str) -> Bools:
+        return having(segments, "consonant") & having(segments, *properties)
+
+    vowel, high = vowels("vowel"), vowels("close", "near-close", "close-mid")
+    nasal, approximant = consonants("nasal"), consonants("approximant")
+    palatal = consonants("palatal", "palatalised", "postalveolar", "alveolopalatal")
+    tone = having(segments, "tone")
+    return [
+        (high & vowels("front"), approximant & consonants("palatal"), 2.0),
+        (high & vowels("rounded"), consonants("glide", "velarised") & ~palatal, 2.0),
+        (vowel, consonants("syllabic") & ~nasal, 2.0),
+        (vowels("central", "rhotic"), consonants("rhotic"), 1.0),
+        (vowel, approximant, 0.5),
+        (nasal, nasal, 0.5),
+        (palatal, palatal, 0.3),
+        (
+            consonants("plosive", "affricate"),
+            nasal | approximant | consonants("trill", "tap"),
+            -0.5,
+        ),
+        (tone, tone, -1.0),  # A shared tone says little about which syllables correspond.
+    ]
+
+
+def _between(first: Bools, second: Bools) -> Bools:
+    return np.outer(first, second) | np.outer(second, first)
+
+
+def _pmi_with_gap(counts: Floats) -> Floats:
     gaps, uses = counts[:-1, -1], counts[:-1].sum(axis=1)
     by_chance = uses * gaps.sum() / max(uses.sum(), 1)
-    return np.log((gaps + W["kg"]) / (by_chance + W["kg"]))
+    return np.log((gaps + _PRIOR_GAPS) / (by_chance + _PRIOR_GAPS))
 
 
 def _shared_properties(segments: Sequence[str]) -> Floats:

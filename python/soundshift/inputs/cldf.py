@@ -12,7 +12,7 @@ from soundshift.inputs.forms import FormReader
 from soundshift.inputs.places import read_places
 from soundshift.inputs.records import Language
 from soundshift.inputs.sheets import Sheet, read_sheet
-from soundshift.inputs.wordlists import read_forms, set_names
+from soundshift.inputs.wordlists import read_forms, read_sets
 from soundshift.storage.folder import file_hash
 
 
@@ -45,7 +45,7 @@ def read_cldf(name: str, metadata: Path, reader: FormReader) -> Cognates:
         column = [*forms.column("cognatesetReference"), *columns.COGNATE_SET]
         if not forms.sheet.has(column):
             raise InputError(f"{metadata} has no CognateTable, and its forms name no cognate sets.")
-        sets = [set_names(cell) for cell in forms.sheet.labels(column)]
+        sets = read_sets(forms.sheet, column)
         aligned = forms.sheet.cells([*forms.column("alignment"), *columns.ALIGNMENT])
     spoken_in = forms.labels("languageReference")
     places = {}

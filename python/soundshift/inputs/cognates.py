@@ -13,6 +13,8 @@ from soundshift.inputs.records import CognateSet, Corpus, Dropped, Family, Langu
 from soundshift.inputs.sheets import label
 from soundshift.progress import say
 
+_PLACEHOLDERS = {"0", "na", "n/a", "#n/a", "nan", "null", "none"}
+
 
 class Entry(NamedTuple):
     """A row of a word list, or a cell of a wide table. It joins the first of its `sets`."""
@@ -106,17 +108,19 @@ class Cognates:
         return usable, dropped
 
     def _set_names(self) -> list[str]:
-        """Each entry's set. Some lists number sets anew for each concept, or write 0 for none."""
+        """Each entry's set. Some lists number each concept's sets anew, or write 0 for none."""
         names = [entry.sets[0] if entry.sets else "" for entry in self.entries]
         concepts: dict[tuple[str, str], set[str]] = defaultdict(set)
         for name, entry in zip(names, self.entries, strict=True):
-            concepts[name, entry.language].add(entry.concept)
-        if any(len(found) > 2 for (name, _), found in concepts.items() if name == "0"):
-            names = ["" if name == "0" else name for name in names]
+            concepts[name, entry.language].add(entry.concept or entry.id)
+        crowded = {name for (name, _), found in concepts.items() if len(found) > 2}
+        names = [
+            "" if name in crowded and name.lower() in _PLACEHOLDERS else name for name in names
+        ]
         clashes = [
             len(concepts[name, entry.language]) > 2
             for name, entry in zip(names, self.entries, strict=True)
-            if name
+            if name and entry.concept
         ]
         if 2 * sum(clashes) <= len(clashes):
             return names

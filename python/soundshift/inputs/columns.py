@@ -16,7 +16,7 @@ LATITUDE = ("latitude", "lat")
 LONGITUDE = ("longitude", "lon", "long", "lng")
 
 ROW_LABEL = (*COGNATE_SET, *ID, "set", "setid", "cognate", "no", "number", "item")
-REMARK = ("note", "notes", "comment", "comments", "source", "sources", "reference", "page")
+REMARK = ("note", "comment", "remark", "source", "reference", "page")
 
 
 def key(name: str) -> str:

@@ -26,6 +26,7 @@ _CONSISTENT = 0.9  # The share of a sound's uses that makes one spelling the dat
 _LONGEST_CELL = 20 * MOST_SEGMENTS_IN_A_WORD
 _VARIANTS = re.compile(r"[,;~∼\n]|\s/\s")
 _VARIANTS_UNSEGMENTED = re.compile(rf"{_VARIANTS.pattern}|/")
+_SPREADSHEET_ERROR = re.compile(r"#N/A|#[A-Z/0]+[!?]")
 _REMARK = re.compile(r"(?<=\S)\s+(?:\([^\s()][^()]*\)|[‘“\"][^’”\"]*[’”\"])\s*$")
 
 
@@ -77,6 +78,8 @@ class FormReader:
         }
 
     def _form(self, cell: str, segmented: bool) -> Form:
+        if _SPREADSHEET_ERROR.fullmatch(cell):
+            return Form(cell, fault="is a spreadsheet's error value")
         spelled, others = ([], []) if len(cell) > _LONGEST_CELL else self._cut(cell, segmented)
         if len(cell) > _LONGEST_CELL or len(spelled) > MOST_SEGMENTS_IN_A_WORD:
             raise InputError(
@@ -86,7 +89,7 @@ class FormReader:
         segments = tuple(map(standard, spelled))
         if not segments or segments == (WANTED,):
             return Form(WANTED if segments else cell, fault="is missing")
-        if not any(describe(segment) for segment in segments if segment not in JOINS):
+        if all(describe(segment).isdisjoint(("consonant", "vowel")) for segment in segments):
             return Form(cell, fault=f"has only unknown sounds ({code_points(''.join(spelled))})")
         self._spelled.update(spelled)
         if len(self._spelled) > MOST_DISTINCT_SEGMENTS:

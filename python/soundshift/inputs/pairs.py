@@ -34,7 +34,9 @@ def read_pairs(name: str, sheet: Sheet, reader: FormReader) -> Corpus:
             dropped.append(
                 Dropped(f"{word_id}~", language, *others, LATER_VARIANT, sheet.where(row))
             )
-    return Corpus(name, tuple(pairs), read_places(sheet, name=()), tuple(dropped))
+    spoken = {pair.language for pair in pairs}
+    places = {code: place for code, place in read_places(sheet, name=()).items() if code in spoken}
+    return Corpus(name, tuple(pairs), places, tuple(dropped))
 
 
 def _aligned_cells(sheet: Sheet) -> list[tuple[str, str]]:

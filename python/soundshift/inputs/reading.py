@@ -166,8 +166,8 @@ def _finished(found: _Read, reader: FormReader, usable: bool) -> _Read:
         raise InputError(f"{found.name} has no usable row.{first}")
     if foreign := "".join(map(foreign_symbols, reader.sounds)):
         say(f"Not IPA, and kept as written: {code_points(foreign)}. Is a --profile needed?")
-    cases = Counter(code.casefold() for code in found.languages)
-    if alike := [code for code in found.languages if cases[code.casefold()] > 1]:
-        say(f"These count as different languages, but differ only in case: {listing(alike)}.")
+    cases = Counter(columns.key(code) for code in found.languages)
+    if alike := [code for code in found.languages if cases[columns.key(code)] > 1]:
+        say(f"These nearly equal names count as different languages: {listing(alike)}.")
     hashes = {**found.hashes, **({"profile": reader.profile.checksum} if reader.profile else {})}
     return replace(found, hashes=hashes, spelling=reader.spelling)

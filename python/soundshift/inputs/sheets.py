@@ -19,6 +19,10 @@ from soundshift.inputs.limits import MOST_BYTES, MOST_ROWS, require_at_most
 
 _HEADER_WITHIN = 50
 _COMMENT = ("#", "@")
+_PLAIN = {
+    **{full_width: full_width - 0xFEE0 for full_width in range(0xFF01, 0xFF5F)},
+    **dict.fromkeys(map(ord, "\0\u00ad\u200b\u200e\u200f\u2060\ufeff")),
+}
 Row = tuple[int, list[str]]
 
 
@@ -81,7 +85,9 @@ class Sheet:
 
 
 def label(cell: str) -> str:
-    return cell if cell.isascii() else unicodedata.normalize("NFC", " ".join(cell.split()))
+    if cell.isascii() and cell.isprintable():
+        return cell
+    return unicodedata.normalize("NFC", " ".join(cell.translate(_PLAIN).split()))
 
 
 def read_sheet(source: Path | pd.DataFrame) -> Sheet:

@@ -11,6 +11,7 @@ from soundshift.inputs.records import Language
 from soundshift.inputs.sheets import Sheet
 
 _NOT_LANGUAGES = {*columns.ROW_LABEL, *columns.CONCEPT, *columns.REMARK}
+_NOT_LANGUAGES |= {f"{name}s" for name in columns.REMARK}
 _NO_FORM = {"", "-", "–", "—"}
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from soundshift.errors import InputError
 from soundshift.inputs import columns
 from soundshift.inputs.cognates import Cognates, Entry
 from soundshift.inputs.forms import Form, FormReader
@@ -10,6 +11,8 @@ from soundshift.inputs.places import read_places
 from soundshift.inputs.sheets import Sheet
 
 _NO_SET = {"", "?", "-"}
+_NUMBERS = re.compile(r"[\d\s,;.]+")
+_THOUSANDS = re.compile(r"\d{1,3}(,\d{3})+|\d{1,3} 0\d\d")
 
 
 def read_wordlist(name: str, sheet: Sheet, reader: FormReader) -> Cognates:
@@ -18,7 +21,7 @@ def read_wordlist(name: str, sheet: Sheet, reader: FormReader) -> Cognates:
         sheet.identifiers(columns.ID),
         sheet.labels(columns.LANGUAGE),
         read_forms(sheet, reader, columns.SEGMENTS, columns.FORM),
-        map(set_names, sheet.labels(columns.COGNATE_SET)),
+        read_sets(sheet, columns.COGNATE_SET),
         map(sheet.where, range(len(sheet.rows))),
         sheet.labels(columns.CONCEPT),
         sheet.cells(columns.ALIGNMENT),
@@ -40,8 +43,15 @@ def read_forms(
     return [first if first.text else second for first, second in forms]
 
 
-def set_names(cell: str) -> list[str]:
-    """The cognate sets in a cell. Spaces divide numbers, but may be part of a name."""
-    several = re.fullmatch(r"[\d\s,;.]+", cell)
-    parts = re.split(r"[\s,;]+" if several else r"\s*[,;]\s*", cell)
-    return [name for name in dict.fromkeys(parts) if name not in _NO_SET]
+def read_sets(sheet: Sheet, column: Sequence[str]) -> list[list[str]]:
+    """Each row's cognate sets. Spaces divide numbers, but may be part of a name."""
+    sets = []
+    for row, cell in enumerate(sheet.labels(column)):
+        if _THOUSANDS.fullmatch(cell):
+            raise InputError(
+                f"{sheet.where(row)}: the cognate ID {cell} may be one number or several. "
+                "Leave out the thousands separator, or put a semicolon between sets."
+            )
+        parts = re.split(r"[\s,;]+" if _NUMBERS.fullmatch(cell) else r"\s*[,;]\s*", cell)
+        sets.append([name for name in dict.fromkeys(parts) if name not in _NO_SET])
+    return sets

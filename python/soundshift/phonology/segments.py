@@ -25,7 +25,7 @@ _VOWELS = "".join(letter for letter, has in LETTERS.items() if "vowel" in has)
 _CONSONANTS = "".join(letter for letter in LETTERS if letter not in _VOWELS)
 # Reconstruction, stress, syllable and morpheme marks, brackets and invisible characters.
 _NO_SOUND = re.compile(
-    r"[*ˈˌ.·‿+_=#∅()\[\]{}⟨⟩/\-\u2010-\u2015\u00ad\u200b-\u200f\u2060\ufeff]"
+    r"[*ˈˌ.·‿+_=#∅()\[\]{}⟨⟩/\-\u2010-\u2015\x00\u00ad\u200b-\u200f\u2060\ufeff]"
     rf"|(?<![^\s*.\-{_VOWELS}])['’](?=[g{_CONSONANTS}])"  # An apostrophe typed for stress.
 )
 _TONE = rf"(?:[{TONE_LETTERS}0-9]|(?<![hH])[₀-₉])+"

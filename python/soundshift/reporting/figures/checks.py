@@ -8,6 +8,7 @@ import seaborn as sns
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
+from soundshift.arrays import Floats
 from soundshift.reporting.checked import CheckedFit
 from soundshift.reporting.figures import style
 
@@ -16,13 +17,14 @@ AXIS_LABELS = {
     "accuracy": "Mean share of a word's outcomes regenerated",
 }
 MOST_COLUMNS = 3
+MOST_BINS = 120
 LEGEND_LETTERS = 50  # across half a page
 
 
 def draw_histogram(fits: Sequence[CheckedFit], statistic: str) -> Figure | None:
     """`entropy` or `accuracy` over posterior draws, with the fits on one axis."""
     drawn = [
-        (checked.label, colour, checked.draws[statistic].to_numpy())
+        (checked.label, colour, checked.draws[statistic].to_numpy().round(9))
         for checked, colour in zip(fits, _colours(fits), strict=True)
         if checked.draws[statistic].notna().all()
     ]
@@ -31,12 +33,9 @@ def draw_histogram(fits: Sequence[CheckedFit], statistic: str) -> Figure | None:
     columns = max(1, LEGEND_LETTERS // (6 + max(len(label) for label, *_ in drawn)))
     figure = style.new_figure(style.PAGE_WIDTH / 2, 2.2 + 0.17 * ceil(len(drawn) / columns))
     axes = figure.subplots()
-    everything = np.concatenate([values for *_, values in drawn])
-    bins = np.histogram_bin_edges(everything.round(9), 25 if len(drawn) == 1 else 60).tolist()
+    bins = _bins([values for *_, values in drawn])
     for _, colour, values in drawn:
-        sns.histplot(
-            x=values.round(9), bins=bins, color=colour, element="step", alpha=0.55, lw=0.6, ax=axes
-        )
+        sns.histplot(x=values, bins=bins, color=colour, element="step", alpha=0.3, lw=1, ax=axes)
     axes.set(xlabel=AXIS_LABELS[statistic], ylabel="Posterior draws")
     axes.locator_params(nbins=5)
     axes.locator_params("y", integer=True)
@@ -82,6 +81,14 @@ def draw_geography(fits: Sequence[CheckedFit]) -> Figure | None:
         axes.set_title(f"{checked.label}: ρ = {rho:.2f}")
         axes.locator_params(nbins=4)
     return figure
+
+
+def _bins(samples: Sequence[Floats]) -> list[float]:
+    """Shared edges that give a typical sample about a dozen bars."""
+    everything = np.concatenate(samples)
+    width = np.median([np.ptp(sample) for sample in samples]) / 12
+    count = min(round(np.ptp(everything) / width), MOST_BINS) if width else MOST_BINS
+    return np.histogram_bin_edges(everything, count).tolist()
 
 
 def _colours(fits: Sequence[CheckedFit]) -> list[str]:

@@ -12,7 +12,7 @@ from soundshift.reporting.lineup import model_name
 
 DASHES = {STRONG.model: "--", POOLED.model: ":"}
 DODGE = 0.07
-FARTHEST_BASELINE = 2.0  # in ranges of the other losses; a worse one is named but not drawn
+FARTHEST_BASELINE = 0.5  # in ranges of the other losses; a worse one is named but not drawn
 
 
 def draw_comparison(comparison: Comparison) -> Figure:

@@ -22,7 +22,7 @@ TWO_SCALES = (
 
 def has_two_scales(fit: Fit) -> bool:
     """Whether the kernel is the BGP's: one dimension for the change, one for its environment."""
-    return len(fit.posterior.relevance) == 2
+    return len(fit.posterior.relevance) == 2 and set(INFORMED) <= fit.posterior.scales.keys()
 
 
 def draw_relevance(fit: Fit, label: str, colour: str) -> Figure | None:
@@ -71,12 +71,16 @@ def _draw_violins(axes: Axes, named: Mapping[str, Floats], colour: str) -> None:
         linewidth=0,
         ax=axes,
     )
-    axes.hlines(range(len(named)), *np.quantile(draws, INTERVAL, axis=0), color=colour, lw=1.2)
+    lower, upper = np.quantile(draws, INTERVAL, axis=0)
+    axes.hlines(range(len(named)), lower, upper, color=colour, linewidth=1.2)
     means = np.array([each.mean(axis=1) for each in named.values()])
     rows = np.indices(means.shape)[0].ravel()
     axes.scatter(
         means.ravel(), rows, marker="D", s=5, color=style.INK, lw=0, zorder=3, clip_on=False
     )
-    axes.set(xlim=(0, None), ylim=(len(named) - 0.4, -0.6), axisbelow=True)
+    # Squares have long tails, which would squeeze everything else to the left.
+    axes.set(
+        xlim=(0, 1.3 * max(upper.max(), means.max())), ylim=(len(named) - 0.4, -0.6), axisbelow=True
+    )
     axes.tick_params(axis="y", length=0)
     axes.xaxis.grid(visible=True)

@@ -13,10 +13,11 @@ override DATA := $(value DATA)
 override OUT := $(value OUT)
 export DATA OUT
 OUT_FLAG := $(if $(OUT),--out "$$OUT")
-SEED_FLAG := $(if $(SEED),--seed $(SEED))
-FIT_FLAGS := $(if $(BACKEND),--backend $(BACKEND)) $(SEED_FLAG) $(OUT_FLAG)
-K_FLAGS := $(addprefix -K ,$(K))
-FITS := --data "$$DATA" $(if $(OUT),"$$OUT")
+SEED_FLAG := $(SEED:%=--seed %)
+BACKEND_FLAG := $(BACKEND:%=--backend %)
+FIT_FLAGS := $(BACKEND_FLAG) $(SEED_FLAG) $(OUT_FLAG)
+K_FLAGS := $(K:%=-K %)
+SAVED := --data "$$DATA" $(if $(OUT),"$$OUT") $(K_FLAGS) $(BACKEND_FLAG) $(SEED:%=--fit-seed %)
 
 .DEFAULT_GOAL := help
 .PHONY: help setup $(addprefix fit-,$(MODELS)) ppc compare report paper reconstruct trees
@@ -46,7 +47,7 @@ $(addprefix fit-,$(MODELS)): fit-%: setup
 	$(SOUNDSHIFT) fit "$$DATA" --model $* $(K_FLAGS) $(FIT_FLAGS) $(ARGS)
 
 ppc report: setup
-	$(SOUNDSHIFT) $@ $(FITS) $(ARGS)
+	$(SOUNDSHIFT) $@ $(SAVED) $(ARGS)
 
 compare: setup
 	$(SOUNDSHIFT) compare "$$DATA" $(K_FLAGS) $(FIT_FLAGS) $(ARGS)

@@ -1,10 +1,10 @@
 """The `soundshift` command: a module per subcommand, for parsing and printing only."""
 
+import gc
 import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.util import find_spec
 from typing import NoReturn
 
 import typer
@@ -28,8 +28,7 @@ def build_app() -> typer.Typer:
     )
     app.callback()(lambda: None)
     for name in COMMANDS:
-        if find_spec(f"soundshift.cli.{name}"):
-            app.command(name)(import_module(f"soundshift.cli.{name}").command)
+        app.command(name)(import_module(f"soundshift.cli.{name}").command)
     return app
 
 
@@ -48,6 +47,7 @@ def main(args: Sequence[str] | None = None) -> int:
 
 
 def run() -> NoReturn:
+    gc.set_threshold(200_000)  # imports and readers make many objects, and hardly any cycles
     # SIGTERM unwinds like Ctrl-C, so that drafts are removed and children stopped.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     sys.exit(main())

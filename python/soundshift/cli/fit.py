@@ -45,7 +45,10 @@ def command(
     profile: options.Profile = None,
 ) -> None:
     """Prepare the data and fit an admixture model."""
-    from soundshift.dialects.fitting import fit
+    from soundshift import progress
+
+    with progress.step("Loading"):
+        from soundshift.dialects.fitting import fit
 
     result = fit(
         data,

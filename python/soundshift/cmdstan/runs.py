@@ -3,7 +3,7 @@
 import logging
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -113,15 +113,14 @@ class Program:
 
     def iterations_written(self) -> int:
         """How far the current run of NUTS has come. Safe to call from another thread."""
-        try:
-            with next((self._folder or Path("/-")).glob("*.csv")).open("rb") as output:
-                output.seek(self._bytes_read)
-                new = output.read()
-        except (StopIteration, FileNotFoundError):
-            return 0
-        self._bytes_read += len(new)
-        self._lines_written += new.count(b"\n") - new.count(b"#")
-        return max(self._lines_written, 0)
+        with suppress(FileNotFoundError):
+            for path in self._folder.glob("*.csv") if self._folder else ():
+                with path.open("rb") as output:
+                    output.seek(self._bytes_read)
+                    new = output.read()
+                self._bytes_read += len(new)
+                self._lines_written += new.count(b"\n") - new.count(b"#")
+        return self._lines_written
 
     @contextmanager
     def _scratch(self) -> Iterator[Path]:

@@ -14,14 +14,14 @@ import pandas as pd
 from soundshift import progress
 from soundshift.cmdstan.toolchain import find_toolchain
 from soundshift.dialects.baselines import strong_log_lik
-from soundshift.dialects.dataset import DATASET_FILES, Dataset
+from soundshift.dialects.dataset import Dataset
 from soundshift.dialects.diagnostics import convergence_table, diagnose
 from soundshift.dialects.folds import holdout_mask
 from soundshift.dialects.inference import fingerprint, infer
 from soundshift.dialects.interpretation import TABLES, write_interpretation
 from soundshift.dialects.models.catalogue import find_model
 from soundshift.dialects.posterior import log_predictive
-from soundshift.dialects.preparing import Prepared, prepare
+from soundshift.dialects.preparing import PREPARED_FILES, Prepared, prepare
 from soundshift.dialects.saved import FIT_FILES, Fit, load_fit
 from soundshift.dialects.settings import Settings
 from soundshift.inputs.reading import Data
@@ -29,11 +29,7 @@ from soundshift.storage.folder import check_destination, holds, read_record, rep
 from soundshift.storage.tables import write_table
 
 _PACKAGES = ("cmdstanpy", "numpy", "scipy", "pandas", "lingpy")
-_FILES = (
-    *("alignments.csv", "dropped.csv", *DATASET_FILES),
-    *FIT_FILES,
-    *(f"{name}.csv" for name in TABLES),
-)
+_FILES = (*PREPARED_FILES, *FIT_FILES, *(f"{name}.csv" for name in TABLES))
 
 
 def fit(
@@ -72,7 +68,7 @@ def fit(
         progress.say(f"{folder} already holds this fit.")
         return load_fit(folder)
 
-    progress.say(f"Fitting {model} with {settings.K} components, from {starts} starts.")
+    progress.say(f"Fitting {model} (K = {settings.K}, starts = {starts}) to {prepared}.")
     kept_starts = folder and scratch_in(folder, "starts")
     posterior, table = infer(train, settings, kept_starts)
     with progress.step("Summarising the draws"):

@@ -40,11 +40,6 @@ class Draw:
         """log P(a word's component, its outcomes), by word and component (equation 4)."""
         return _log(self.theta)[dataset.word_language] + dataset.counts @ _log(self.phi).T
 
-    def outcome_probability(self, dataset: Dataset) -> Floats:
-        """For each word, the expected share of its outcomes that this draw regenerates."""
-        hits = (dataset.counts @ self.phi.T * self.theta[dataset.word_language]).sum(axis=1)
-        return hits / dataset.counts.sum(axis=1)
-
 
 def log_predictive(posterior: Posterior, dataset: Dataset, most_draws: int = 400) -> Floats:
     """The log posterior predictive probability of each word's outcomes."""

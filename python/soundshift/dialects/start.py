@@ -74,14 +74,15 @@ class StartRunner:
         self.stopped = threading.Event()
         self._problem = Problem(dataset, settings)
         self._seed, self._number, self._chain = settings.seed, number, CHAINS[settings.backend]
-        self._steps, self._sampling, self._finished = 0, False, False
+        self._steps, self._iterations, self._sampling = 0, 0, False
 
     def share_done(self) -> float:
         fitting, chain = FEWEST_ROUNDS * ADVI_STEPS, self._chain
-        iterations = self._problem.program.iterations_written() if self._sampling else 0
-        done = min(self._steps, fitting) + USUAL_LEAPFROGS * iterations
+        if self._sampling:
+            self._iterations = max(self._iterations, self._problem.program.iterations_written())
+        done = min(self._steps, fitting) + USUAL_LEAPFROGS * self._iterations
         planned = fitting + USUAL_LEAPFROGS * (chain.warmup + chain.draws)
-        return 1 if self._finished else done / planned
+        return min(done / planned, 1)
 
     def run(self) -> Start:
         """A start that crashes or does not converge is tried again, from a new point."""
@@ -96,18 +97,16 @@ class StartRunner:
                 break
         if start is None:
             raise RunError(f"Start {self._number + 1} failed {ATTEMPTS} times. {failure}")
-        self._finished = True
         seconds = round(time.monotonic() - began, 1)
         return Start(start.posterior, start.summary | {"seconds": seconds, "attempts": attempt + 1})
 
     def _attempt(self, seed: int, caution: float) -> Start:
-        self._steps, self._sampling = 0, False
+        self._steps, self._iterations, self._sampling = 0, 0, False
         fitted = self._approximate(seed, caution * ADVI_STEP_SIZE)
         self._check_not_stopped()
         self._sampling = True
         init, metric = self._chain_start(fitted.draws)
         draws = self._problem.program.nuts(fitted.data, init, seed, self._chain, metric)
-        self._sampling = False
         # The programs leave out the constant of each normal density.
         elbo = fitted.trace[-3:].mean() - len(metric) * np.log(2 * np.pi) / 2
         moving = draws["accept_stat__"].mean() > LOWEST_ACCEPTANCE

@@ -6,8 +6,7 @@ from typing import Any
 
 from soundshift import progress
 from soundshift.errors import InputError
-from soundshift.inputs.forms import FormReader
-from soundshift.inputs.reading import CDIAL, EXAMPLE, read_any
+from soundshift.inputs.reading import CDIAL, EXAMPLE, data_hashes
 from soundshift.storage.folder import RECORD, read_record
 
 _FIRST = ("diagonal", "bgp", "ggp", "shared")
@@ -34,7 +33,7 @@ def results_of(
         progress.say(f"There is no fit of {data} yet, so the GGP is fitted into {folder} first.")
         fit(data, out=folder, **options)
         return [folder]
-    current = {} if data in {EXAMPLE, CDIAL} else read_any(data, FormReader(None), home).hashes
+    current = {} if data in {EXAMPLE, CDIAL} else data_hashes(data)
     for folder, run in records.items():
         again = f"Run `soundshift {run['command']}` again, or remove that folder."
         other_data = data in {EXAMPLE, CDIAL} and run["data"] != data

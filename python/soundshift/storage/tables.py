@@ -1,9 +1,11 @@
 """Tidy CSV files whose text stays text in a spreadsheet."""
 
+import csv
 import re
 from collections.abc import Collection
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 # Gapped forms (`- a b`) and plain numbers stay as they are: neither can call a function or reach
@@ -15,13 +17,10 @@ _GUARD = re.compile(f"^'(?={_FORMULA})")
 
 def write_table(table: pd.DataFrame, path: Path) -> None:
     """Write a table, with an apostrophe before any text that a spreadsheet would run."""
-    guarded = table.rename(columns=_guard)
-    for name in guarded.select_dtypes(exclude=["number", "bool"]):
-        column = guarded[name].astype(object)
-        risky = {text: safe for text in column.dropna().unique() if (safe := _guard(text)) != text}
-        if risky:
-            guarded[name] = column.map(risky).fillna(column)
-    guarded.to_csv(path, index=False, lineterminator="\n", float_format="%.8g", encoding="utf-8")
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(map(_guard, table.columns))
+        writer.writerows(zip(*(_cells(column) for _, column in table.items()), strict=True))
 
 
 def read_table(path: Path, numeric: Collection[str] = ()) -> pd.DataFrame:
@@ -33,6 +32,13 @@ def read_table(path: Path, numeric: Collection[str] = ()) -> pd.DataFrame:
         elif table[name].str.startswith("'").any():
             table[name] = table[name].map(_unguard)
     return table.rename(columns=_unguard)
+
+
+def _cells(column: pd.Series) -> list[object]:
+    """Each distinct value is formatted once, which is several times faster than `to_csv`."""
+    codes, values = pd.factorize(column)
+    formatted = map("{:.8g}".format if column.dtype.kind == "f" else _guard, values.tolist())
+    return np.array([*formatted, ""], dtype=object)[codes].tolist()  # a missing value has code -1
 
 
 def _guard(cell: object) -> object:

@@ -29,6 +29,11 @@ class Words:
         keys = [packed[first:last] for first, last in zip(edges, edges[1:], strict=False)]
         bag, _ = pd.factorize(np.array(keys, dtype=object))
         _, example = np.unique(bag, return_index=True)
+        # Bags of one length stand together, so that the processor predicts each loop's end.
+        order = np.lexsort(
+            (counts.indices[counts.indptr[example]], np.diff(counts.indptr)[example])
+        )
+        bag, example = np.argsort(order)[bag], example[order]
         shape = (len(dataset.languages), len(example))
         by_language = csr_array((np.ones(len(bag)), (dataset.word_language, bag)), shape=shape)
         return cls(counts[example], by_language, dataset.change_context)

@@ -59,6 +59,14 @@ def test_the_true_number_of_groups_is_recommended_and_passes_the_null_check(comp
     assert (compared / "figures" / "comparison.png").stat().st_size > 10_000
 
 
+def test_labels_that_mean_nothing_fail_the_null_check(data):
+    pairs = pd.read_csv(data)
+    pairs["language"] = np.random.default_rng(0).choice(["a", "b", "c"], len(pairs))
+    result = validating.compare(pairs, model="bgp", folds=2)
+    assert list(result.table["K"].dropna()) == [2, 3]  # By default, no more than the languages.
+    assert "do not read" in result.null_check
+
+
 def test_losses_are_those_of_ordinary_fits_on_the_same_folds(data, compared):
     dataset = soundshift.prepare(data).dataset
     fold, model, baseline = fold_of(dataset, 2, seed=1), 0, 0

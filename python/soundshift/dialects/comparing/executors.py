@@ -1,5 +1,6 @@
 """Where a grid's jobs run. To the grid, both places are a `concurrent.futures.Executor`."""
 
+import logging
 import threading
 import time
 from collections.abc import Iterator
@@ -38,6 +39,7 @@ def local_cores() -> Iterator[Executor]:
 def dask_cluster(address: str) -> Iterator[Executor]:
     """The workers of a running scheduler, which gives a lost worker's jobs to the others."""
     from distributed import Client, KilledWorker
+    from distributed.utils import silence_logging_cmgr
 
     try:
         with progress.step(f"Connecting to {address}"):
@@ -47,7 +49,8 @@ def dask_cluster(address: str) -> Iterator[Executor]:
             f"No Dask scheduler answers at {address} ({error}). Give the address that it printed, "
             "such as tcp://127.0.0.1:8786, or leave out --scheduler to use this machine."
         ) from None
-    with client:
+    # Dask would log a traceback for each failure that gets a plain message below.
+    with silence_logging_cmgr(logging.CRITICAL), client:
         if not client.nthreads():
             progress.say("The scheduler has no workers yet. The fits start when one joins.")
         try:

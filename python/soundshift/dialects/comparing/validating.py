@@ -50,8 +50,12 @@ def compare(
     """
     models = [model] if isinstance(model, str) else list(dict.fromkeys(model or USUAL_MODELS))
     sizes = [] if K is None else np.unique(K).tolist()
-    wanted = [Settings(name, k, backend, starts, seed) for k in sizes or USUAL_K for name in models]
-    if len(wanted) * folds * starts > MOST_FITS:
+
+    def settings_for(sizes: Sequence[int]) -> list[Settings]:
+        return [Settings(name, k, backend, starts, seed) for k in sizes for name in models]
+
+    # Making the settings checks them, before the data is read.
+    if len(settings_for(sizes or USUAL_K)) * folds * starts > MOST_FITS:
         raise InputError(f"This grid passes the limit of {MOST_FITS:,} fits. Make it smaller.")
     folder = None if out is None else Path(out)
     if folder:
@@ -59,8 +63,8 @@ def compare(
 
     prepared = prepare(data, **preparation)
     dataset = prepared.dataset
-    sizes = sizes or [k for k in USUAL_K if k <= max(len(dataset.languages), USUAL_K[0])]
-    candidates = [settings.resolved(dataset) for settings in wanted if settings.K in sizes]
+    sizes = sizes or sorted({min(k, max(len(dataset.languages), 2)) for k in USUAL_K})
+    candidates = [settings.resolved(dataset) for settings in settings_for(sizes)]
     fold, judge = fold_of(dataset, folds, seed), Judge(dataset)
     with dask_cluster(scheduler) if scheduler else local_cores() as executor:
         grid = Grid(executor, fold, folder and scratch_in(folder, "scores"))

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from soundshift import InputError
-from soundshift.inputs.reading import read_corpus, read_family
+from soundshift.inputs.reading import data_hashes, read_corpus, read_family
 
 HEADER = "language,etymon,reflex\n"
 CLEAN = HEADER + "NA,nan,null\nB,ɡaːta,tʃã\n"
@@ -47,6 +47,11 @@ def test_workbook_and_frame(saved, tmp_path):
     frame = pd.read_csv(saved(CLEAN), keep_default_na=False)
     frame.to_excel(tmp_path / "data.xlsx", index=False, startrow=2)
     assert rows(read_corpus(tmp_path / "data.xlsx")) == rows(read_corpus(frame)) == PAIRS
+
+
+def test_hashes_follow_the_content(saved):
+    hashes = read_corpus(saved(CLEAN)).hashes
+    assert data_hashes(saved(CLEAN)) == hashes != data_hashes(saved(CLEAN + "B,pa,fa\n"))
 
 
 def test_ids_are_text(saved):

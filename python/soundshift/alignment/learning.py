@@ -63,7 +63,7 @@ class _Inventory:
         first = 0
         while first < len(forms):
             sides = longest[first : first + _CELLS_IN_A_BATCH] + 1
-            size = np.count_nonzero(sides**2 * np.arange(len(sides)) < _CELLS_IN_A_BATCH)
+            size = int((sides**2 * np.arange(len(sides)) < _CELLS_IN_A_BATCH).sum())
             etyma, reflexes = zip(*forms[first : first + size], strict=True)
             yield self._words(etyma), self._words(reflexes)
             first += size

@@ -90,7 +90,8 @@ def _trace_back(etyma: Words, reflexes: Words, moves: Ints, goes_on: Ints) -> tu
     row, column = etyma.lengths.copy(), reflexes.lengths.copy()
     pair = np.arange(len(row))
     move, in_gap = np.zeros(len(row), np.int8), np.zeros(len(row), bool)
-    above, below = [], []
+    above: list[Ints] = []
+    below: list[Ints] = []
     while (unfinished := row + column > 0).any() or not above:
         move = np.where(in_gap, move, moves[row, column, pair])
         in_gap = goes_on[move, row, column, pair]

@@ -13,4 +13,5 @@ def command(
 
     folder = options.results_folder(out, data, "align")
     table = align(data, out=folder, alignments=alignments, ancestor=ancestor, profile=profile)
-    print(f"Aligned {len(table):,} pairs: {folder / 'alignments.csv'}")
+    pairs = "simulated pairs" if data == "example" else "pairs"
+    print(f"Aligned {len(table):,} {pairs}: {folder / 'alignments.csv'}")

@@ -32,7 +32,7 @@ def command(
         profile=profile,
     )
     places, sounds = found.languages, found.segments
-    print(f"Read {found.read}.\n")
+    print(f"Read {'the simulated ' if data == 'example' else ''}{found.read}.\n")
     _list("Languages", places["language"] + " (" + places["forms"].astype(str) + ")", ", ")
     _list("Without coordinates", places["language"][places["latitude"].isna()], ", ")
     for kind in ("consonant", "vowel", "tone"):

@@ -27,4 +27,5 @@ def command(
         languages=languages,
         profile=profile,
     )
-    print(f"{prepared}\nWritten to {folder}")
+    origin = "Simulated data: " if prepared.details["simulated"] else ""
+    print(f"{origin}{prepared}\nWritten to {folder}")

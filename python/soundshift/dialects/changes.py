@@ -25,7 +25,8 @@ def changes_of(alignment: Alignment) -> list[Change]:
     An inserted sound joins the outcome of the next source, or of the last if a tone comes next.
     Sounds after the etymon's end, which are mostly suffixes, belong to no source.
     """
-    sources, outcomes = [BOUNDARY], []
+    sources = [BOUNDARY]
+    outcomes: list[str] = []
     inserted = ""
     for source, sound in zip(*alignment, strict=True):
         if source in _SILENT:

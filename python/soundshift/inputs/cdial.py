@@ -9,6 +9,7 @@ from soundshift.inputs import downloads
 from soundshift.inputs.records import Alignment, Corpus, Language, Pair, Segments
 from soundshift.phonology.segments import GAP, standard
 
+HASHES = {Path(file).name: checksum for file, checksum in downloads.CHECKSUMS.items()}
 MIDDLE_INDO_ARYAN = {"Pa.": "Pali", "Pk.": "Prakrit"}
 
 # The corpus writes ɡʱ with a plain superscript h. Its `\;N`, a small capital, is the anusvara.
@@ -35,8 +36,7 @@ def read_cdial() -> Corpus:
         pairs.append(Pair(str(number), language, *pair, _alignment(*pair, spans(line))))
     known = {row.partition("\t")[0]: row.split("\t") for row in places}
     languages = {code: _language(code, known) for code in sorted({p.language for p in pairs})}
-    hashes = {Path(file).name: checksum for file, checksum in downloads.CHECKSUMS.items()}
-    return Corpus("cdial", tuple(pairs), languages, hashes=hashes)
+    return Corpus("cdial", tuple(pairs), languages, hashes=HASHES)
 
 
 @cache

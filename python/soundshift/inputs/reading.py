@@ -1,16 +1,17 @@
 """The one way in: whatever DATA is, it becomes a Corpus or a Family here."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeAlias, TypeVar
 
 import pandas as pd
 
 from soundshift.errors import InputError
 from soundshift.inputs import columns
-from soundshift.inputs.cdial import read_cdial
+from soundshift.inputs.cdial import HASHES, read_cdial
 from soundshift.inputs.cognates import Cognates, Entry
 from soundshift.inputs.forms import Form, FormReader, code_points
 from soundshift.inputs.limits import MOST_LANGUAGES, require_at_most
@@ -26,7 +27,7 @@ from soundshift.phonology.features import foreign_symbols
 from soundshift.progress import say, step
 
 File = str | PathLike[str]
-Data = File | pd.DataFrame
+Data: TypeAlias = File | pd.DataFrame
 _Read = TypeVar("_Read", Corpus, Family)
 
 EXAMPLE = "example"
@@ -70,6 +71,16 @@ def read_as_given(
         return _corpus(data, found, reader, ancestor, languages)
 
 
+def data_hashes(data: Data) -> Mapping[str, str]:
+    """The checksums of DATA's own files, as `read_corpus` would record them."""
+    if is_named(data, CDIAL):
+        return HASHES
+    source = _located(data, _EXAMPLE_PAIRS)
+    if _is_cldf(source):
+        return _read_format(data, FormReader(), _EXAMPLE_PAIRS).hashes
+    return {"data": read_sheet(source).checksum}
+
+
 def _read(data: Data, profile: File | None, example: Path) -> tuple[Corpus | Cognates, FormReader]:
     reader = FormReader(read_profile(profile) if profile else None)
     return _read_format(data, reader, example), reader
@@ -100,20 +111,28 @@ def _read_format(data: Data, reader: FormReader, example: Path) -> Corpus | Cogn
     """Tell the format from the file's ending and its columns, and read it."""
     if is_named(data, CDIAL):
         return read_cdial()
-    if isinstance(data, pd.DataFrame):
-        return _read_table("table", read_sheet(data), reader)
-    if is_named(data, EXAMPLE):
-        return _read_table(EXAMPLE, read_sheet(example), reader)
-    path = _existing(Path(data))
-    if path.suffix.lower() != ".json":
-        return _read_table(path.stem, read_sheet(path), reader)
+    source = _located(data, example)
+    if isinstance(source, pd.DataFrame):
+        return _read_table("table", read_sheet(source), reader)
+    if not _is_cldf(source):
+        return _read_table(
+            EXAMPLE if source == example else source.stem, read_sheet(source), reader
+        )
     from soundshift.inputs.cldf import read_cldf  # pycldf is slow to import.
 
-    folder = path.resolve().parent
-    return read_cldf((folder.parent if folder.name == "cldf" else folder).name, path, reader)
+    folder = source.resolve().parent
+    return read_cldf((folder.parent if folder.name == "cldf" else folder).name, source, reader)
 
 
-def _existing(path: Path) -> Path:
+def _is_cldf(source: Path | pd.DataFrame) -> bool:
+    return isinstance(source, Path) and source.suffix.lower() == ".json"
+
+
+def _located(data: Data, example: Path) -> Path | pd.DataFrame:
+    """The table or metadata file that DATA stands for."""
+    if isinstance(data, pd.DataFrame):
+        return data
+    path = example if is_named(data, EXAMPLE) else Path(data)
     if not path.exists():
         raise InputError(f"There is no file {path}. DATA is {EXAMPLE}, {CDIAL} or a file's path.")
     if not path.is_dir():

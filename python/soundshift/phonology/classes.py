@@ -8,6 +8,7 @@ import unicodedata
 from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import distribution
+from pathlib import Path
 
 import numpy as np
 
@@ -50,5 +51,5 @@ def _classes() -> dict[str, str]:
 
 @cache
 def _model_file(name: str) -> list[str]:
-    path = distribution("lingpy").locate_file(f"lingpy/data/models/sca/{name}")
+    path = Path(str(distribution("lingpy").locate_file(f"lingpy/data/models/sca/{name}")))
     return [line for line in path.read_text(encoding="utf-8-sig").splitlines() if line.strip()]

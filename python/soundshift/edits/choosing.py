@@ -62,9 +62,10 @@ def trees(
     if out is not None:
         check_destination(Path(out), "trees", RANKING_FILES)
     family = read_family(data, profile=profile)
-    ancestor = ancestor and language_named(ancestor, family, "--ancestor")
     sources = [tree] if isinstance(tree, str | PathLike | Tree) else tree
-    given = _given_trees(sources, family, ancestor)
+    found = [each for source in sources for each in read_trees(source, family.languages)]
+    ancestor = ancestor and language_named(ancestor, family, "--ancestor", found)
+    given = _comparable(found, family, ancestor)
     if given:
         family = restricted(family, given[0].names, "its language is not in the trees")
     with step("Preparing the model (compiled once, on first use)"):
@@ -85,9 +86,8 @@ def trees(
     return result
 
 
-def _given_trees(sources: Sequence[TreeSource], family: Family, ancestor: str | None) -> list[Tree]:
+def _comparable(found: Sequence[Tree], family: Family, ancestor: str | None) -> list[Tree]:
     languages = attested_languages(family)
-    found = [tree for source in sources for tree in read_trees(source, family.languages)]
     require_at_most(MOST_TREES, len(found), "trees", "--tree")
     found = [fitted_to(tree, languages, ancestor, ()) for tree in found]
     for number, tree in enumerate(found[1:], start=2):

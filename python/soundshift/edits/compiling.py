@@ -3,7 +3,7 @@
 import hashlib
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -22,7 +22,7 @@ _ARITHMETIC: dict[str, Any] = {
     "error_model": "numpy",
     "fastmath": {"reassoc", "contract", "arcp", "nsz", "nnan"},
 }
-_WORKER = "soundshift-edits"
+_worker = threading.local()
 
 
 def kernel(function: Function) -> Function:
@@ -41,13 +41,23 @@ def inner(function: Function) -> Function:
 
 
 def on_all_cores(job: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
-    """`job` for each item, in order. Each job must carry its own seed."""
-    if len(items) < 2 or threading.current_thread().name.startswith(_WORKER):
+    """`job` for each item, in order. Each job must carry its own seed.
+
+    Called from within a job, it stays on that job's core, and gives up if the outer call has.
+    """
+    ended = getattr(_worker, "ended", None)
+    if ended and ended.is_set():
+        raise CancelledError
+    if ended or len(items) < 2:
         return [job(item) for item in items]
-    pool = ThreadPoolExecutor(available_cores(), _WORKER)
+    ended = threading.Event()
+    pool = ThreadPoolExecutor(
+        available_cores(), initializer=setattr, initargs=(_worker, "ended", ended)
+    )
     try:
         return list(pool.map(job, items))
     finally:
+        ended.set()
         pool.shutdown(cancel_futures=True)
 
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection
+from itertools import pairwise
 from os import PathLike
 from pathlib import Path
 
@@ -59,10 +60,12 @@ def _parse(text: str, where: str, languages: Collection[str]) -> list[Tree]:
 
 
 def _checked(part: newick.NewickString) -> newick.NewickString:
-    """The parser reads `(A,B),C;` and `(A,B)(C,D);` as some other tree instead of refusing."""
-    outermost = [token.char for token in part if token.level == 0]
-    if "," in outermost or outermost.count("(") > 1:
+    """The parser reads `(A,B),C;` and `(A(B,C));` as some other tree instead of refusing."""
+    if any(token.char == "," and token.level == 0 for token in part):
         raise ValueError("one pair of brackets must enclose the whole tree")
+    marks = [token.char for token in part if token.char.strip()]
+    if any(mark == "(" and before not in ("(", ",") for before, mark in pairwise(marks)):
+        raise ValueError("a comma or semicolon is missing before a bracket")
     return part
 
 

@@ -1,6 +1,6 @@
 """Checking what the user asked of the edit model against the data."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from typing import Any
@@ -19,9 +19,9 @@ def require_choice(option: str, value: str, choices: Collection[str]) -> None:
         raise InputError(f"{option} must be one of {', '.join(choices)}, not {value}.")
 
 
-def language_named(name: str, family: Family, option: str) -> str:
+def language_named(name: str, family: Family, option: str, trees: Sequence[Tree]) -> str:
     """The ID of the language with this ID or name. A new name stays, unless it looks misspelt."""
-    if name in family.languages:
+    if name in family.languages or any(name in tree.names for tree in trees):
         return name
     by_name = [each.id for each in family.languages.values() if each.name == name]
     if len(by_name) == 1:

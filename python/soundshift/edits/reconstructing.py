@@ -70,10 +70,13 @@ def reconstruct(
         check_destination(Path(out), "reconstruct", RECONSTRUCTION_FILES)
     family = read_family(data, profile=profile)
     source = family if train is None else read_family(train, profile=profile)
-    target = target and language_named(target, source, "--target")
-    ancestor = ancestor and language_named(ancestor, source, "--ancestor")
+    found = [] if tree is None else read_trees(tree, [*source.languages, *family.languages])
+    if len(found) > 1:
+        raise InputError(f"{tree} holds {len(found)} trees. Give `reconstruct` one.")
+    target = target and language_named(target, source, "--target", found)
+    ancestor = ancestor and language_named(ancestor, source, "--ancestor", found)
     asked = [target] if target else sorted({name for each in family.sets for name in each.wanted})
-    given = None if tree is None else _given_tree(tree, source, ancestor, asked)
+    given = _given_tree(found[0], source, ancestor, asked) if found else None
     if given:
         source = restricted(source, given.names, "its language is not in the tree")
     with step("Preparing the model (compiled once, on first use)"):
@@ -110,15 +113,15 @@ def reconstruct(
     return result
 
 
-def _given_tree(source: TreeSource, family: Family, ancestor: str | None, asked: list[str]) -> Tree:
+def _given_tree(tree: Tree, family: Family, ancestor: str | None, asked: list[str]) -> Tree:
     """A language that is asked for and that the tree does not name is taken for its root."""
-    tree, *others = read_trees(source, [*family.languages, *asked])
-    if others:
-        raise InputError(f"{source} holds {len(others) + 1} trees. Give `reconstruct` one.")
     outside = [name for name in asked if name not in (*tree.names, ancestor)]
     if len(outside) > 1 or (outside and (ancestor or tree.root != "root")):
         raise InputError(f"The tree lacks {listing(outside)}, whose words are to be predicted.")
-    return fitted_to(tree, attested_languages(family), ancestor or next(iter(outside), None), asked)
+    if outside:
+        ancestor = outside[0]
+        say(f"The tree does not name {ancestor}, so it is taken for the root.")
+    return fitted_to(tree, attested_languages(family), ancestor, asked)
 
 
 def _inferred_tree(
@@ -133,9 +136,9 @@ def _inferred_tree(
         say(f"{unseen[0]} has no attested word, so it is taken for the common ancestor.")
         return quick_tree(lexicon, learner, unseen[0], seed)
     if not ancestor:
-        suspect = asked[0] if len(asked) == 1 else None
+        target = asked[0] if len(asked) == 1 else None
         ancestor = named_ancestor(lexicon.languages)
-        ancestor = ancestor or likely_ancestor(lexicon, learner, suspect, seed)
+        ancestor = ancestor or likely_ancestor(lexicon, learner, target, seed)
         if ancestor:
             say(f"{ancestor} is taken for the ancestor. Give --ancestor or --tree to change that.")
     return quick_tree(lexicon, learner, ancestor, seed)

@@ -12,7 +12,7 @@ from soundshift.edits.phylogeny.search import improve
 from soundshift.edits.tree import Tree, spare_names
 from soundshift.inputs.reading import ANCESTOR_OF_PAIRS
 
-WORDS_FOR_CHOOSING = 4000
+SETS_FOR_CHOOSING, WORDS_FOR_CHOOSING = 350, 3500
 
 
 def quick_tree(lexicon: Lexicon, learner: Learner, ancestor: str | None, seed: int) -> Tree:
@@ -40,17 +40,21 @@ def named_ancestor(languages: Sequence[str]) -> str | None:
 
 
 def likely_ancestor(
-    lexicon: Lexicon, learner: Learner, suspect: str | None, seed: int
+    lexicon: Lexicon, learner: Learner, target: str | None, seed: int
 ) -> str | None:
-    """A language that explains the others better as their ancestor than as their sister.
+    """The language with the longest words, since sounds wear away, if the model agrees.
 
-    `suspect` is tried, and so is the language with the longest words, since sounds wear away.
+    It must explain the others better as their ancestor than as their sister. The target of
+    a reconstruction need only not do clearly worse.
     """
     lengths, attested = (lexicon.forms > 0).sum(axis=2), lexicon.attested
     typical = lengths.sum(axis=1) / attested.sum(axis=1).clip(1)
-    longest = lexicon.languages[((lengths - typical[:, None]) * attested).sum(axis=0).argmax()]
-    tried = [None, *(name for name in lexicon.languages if name in (suspect, longest))]
-    return tried[_choose([first_tree(lexicon, name) for name in tried], lexicon, learner, seed)]
+    excess = ((lengths - typical[:, None]) * attested).sum(axis=0) / attested.sum(axis=0)
+    longest, hub = lexicon.languages[excess.argmax()], next(spare_names(lexicon.languages))
+    star = {hub: lexicon.languages, longest: [hub]}
+    trees = [Tree.grow(hub, star), Tree.grow(longest, star)]
+    better = _choose(trees, lexicon, learner, seed, errors=-2 if longest == target else 0)
+    return longest if better else None
 
 
 def without_idle_stem(tree: Tree, lexicon: Lexicon, learner: Learner, seed: int) -> Tree:
@@ -62,12 +66,14 @@ def without_idle_stem(tree: Tree, lexicon: Lexicon, learner: Learner, seed: int)
     return trees[_choose(trees, lexicon, learner, seed)]
 
 
-def _choose(trees: Sequence[Tree], lexicon: Lexicon, learner: Learner, seed: int) -> int:
-    return clearest_gain(score_trees(trees, _sample(lexicon), learner, QUICK, seed))[0]
+def _choose(
+    trees: Sequence[Tree], lexicon: Lexicon, learner: Learner, seed: int, errors: float = 1
+) -> int:
+    return clearest_gain(score_trees(trees, _sample(lexicon), learner, QUICK, seed), errors)[0]
 
 
 def _sample(lexicon: Lexicon) -> Lexicon:
-    return lexicon.fullest(WORDS_FOR_CHOOSING // len(lexicon.languages))
+    return lexicon.fullest(min(SETS_FOR_CHOOSING, WORDS_FOR_CHOOSING // len(lexicon.languages)))
 
 
 def _recentred(tree: Tree) -> Tree:

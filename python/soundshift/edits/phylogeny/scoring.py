@@ -51,8 +51,8 @@ def score_trees(
     return scores
 
 
-def clearest_gain(scores: Floats) -> tuple[int, float]:
-    """The tree that beats the first by most, less one standard error; or else the first."""
+def clearest_gain(scores: Floats, errors: float = 1.0) -> tuple[int, float]:
+    """The best tree and its gain over the first, once each gain has lost some standard errors."""
     gains = (scores - scores[0]).mean(axis=1)
-    margins = gains.sum(axis=1) - gains.std(axis=1) * np.sqrt(gains.shape[1])
+    margins = gains.sum(axis=1) - errors * gains.std(axis=1) * np.sqrt(gains.shape[1])
     return int(margins.argmax()), float(margins.max())

@@ -94,6 +94,12 @@ def test_supplied_alignments_are_kept_and_missing_ones_made():
     assert soundshift.align(table, alignments="supplied")["reflex"].tolist() == ["p a t -", "t a -"]
 
 
+def test_written_alignments_can_be_supplied_again():
+    rows = [("A", "p a + t a", "f a + t"), ("A", "t a p", "a _ t a")]
+    first = soundshift.align(pd.DataFrame(rows, columns=["language", "etymon", "reflex"]))
+    assert soundshift.align(first, alignments="supplied").equals(first)
+
+
 def test_gold_alignments(shared_data):
     def exact(path):
         found = soundshift.align(path)[["etymon", "reflex"]]

@@ -81,6 +81,14 @@ def test_wide_table(saved, title, label):
     ]
 
 
+def test_a_gloss_is_no_header_and_norwegian_no_number(saved):
+    family = read_family(saved("Concept,no,sv\nhand,hɔn,hand\nlanguage,sproːk,sproːk\n"))
+    assert ([each.id for each in family.sets], [*family.languages]) == (
+        ["hand", "language"],
+        ["no", "sv"],
+    )
+
+
 @pytest.mark.parametrize("in_a_table", [True, False])
 def test_cldf(tmp_path, in_a_table):
     dataset = pycldf.Wordlist.in_dir(tmp_path)

@@ -30,6 +30,7 @@ def rows(corpus):
         CLEAN.replace("\n", "\r"),
         CLEAN.replace("\n", "\n,,\n\n"),
         CLEAN.replace("language", "Language"),
+        CLEAN + "# checked, twice, in May, and June\n",
         CLEAN.replace("B", "Ｂ\u200b").replace("null", "null\0"),
         "Table 1, reflexes, by language\n\n" + CLEAN,
         "sep=;\n" + CLEAN.replace(",", ";"),

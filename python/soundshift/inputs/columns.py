@@ -15,8 +15,12 @@ NAME = ("name",)
 LATITUDE = ("latitude", "lat")
 LONGITUDE = ("longitude", "lon", "long", "lng")
 
-ROW_LABEL = (*COGNATE_SET, *ID, "set", "setid", "cognate", "no", "number", "item")
+ROW_LABEL = (*COGNATE_SET, *ID, "set", "setid", "cognate", "number", "item")
 REMARK = ("note", "comment", "remark", "source", "reference", "page")
+GRAPHEME = ("grapheme",)
+KNOWN = frozenset(
+    [*ROW_LABEL, *LANGUAGE, *ETYMON, *REFLEX, *SEGMENTS, *FORM, *CONCEPT, *LATITUDE, *GRAPHEME]
+)
 
 
 def key(name: str) -> str:

@@ -118,13 +118,18 @@ def code_points(text: str, most: int = 5) -> str:
 def supplied_alignment(
     aligned: tuple[str, str], forms: tuple[Segments, Segments], profile: Profile | None
 ) -> Alignment | None:
-    """Two rows of an alignment, less their empty columns; None unless they spell the forms."""
+    """Two rows of an alignment, less their empty columns; None unless they spell the forms.
+
+    Rows may differ from their forms in `+` and `_`, and then lose those marks.
+    """
     rows = [list(_columns(text, profile)) for text in aligned]
     if len(rows[0]) != len(rows[1]):
         return None
     for row, form in zip(rows, forms, strict=True):
-        if [s for s in row if s != GAP] != [s for s in form if s not in JOINS]:
-            return None
+        if tuple(s for s in row if s != GAP) != form:
+            row[:] = [GAP if s in JOINS else s for s in row]
+            if [s for s in row if s != GAP] != [s for s in form if s not in JOINS]:
+                return None
     filled = [column for column in zip(*rows, strict=True) if column != (GAP, GAP)]
     return Alignment(*zip(*filled, strict=True))
 
@@ -132,7 +137,7 @@ def supplied_alignment(
 def _columns(aligned: str, profile: Profile | None) -> Iterable[str]:
     for piece in aligned.split():
         if piece in (GAP, NULL, *JOINS):
-            yield GAP
+            yield GAP if piece == NULL else piece
         else:
             pieces = profile.convert(piece).split() if profile else [piece]
             yield from map(standard, cut_pieces(pieces))

@@ -8,6 +8,7 @@ from os import PathLike
 from pathlib import Path
 
 from soundshift.errors import InputError
+from soundshift.inputs import columns
 from soundshift.inputs.sheets import read_sheet
 from soundshift.locations import DATA_DIR
 from soundshift.phonology.segments import JOINS
@@ -44,9 +45,10 @@ class Profile:
 
 def read_profile(source: str | PathLike[str]) -> Profile:
     sheet = read_sheet(BUNDLED.get(str(source), Path(source)))
-    sheet.require(["grapheme"], ["ipa"])
+    sheet.require(columns.GRAPHEME, ["ipa"])
     sounds: dict[str, str] = {}
-    for row, cells in enumerate(zip(sheet.cells(["grapheme"]), sheet.cells(["ipa"]), strict=True)):
+    rows = zip(sheet.cells(columns.GRAPHEME), sheet.cells(["ipa"]), strict=True)
+    for row, cells in enumerate(rows):
         grapheme = unicodedata.normalize("NFD", cells[0]).replace("◌", "")
         sound = "" if cells[1] == "NULL" else cells[1]
         if grapheme and sounds.setdefault(grapheme, sound) != sound:

@@ -150,7 +150,8 @@ def _read_table(name: str, sheet: Sheet, reader: FormReader) -> Corpus | Cognate
     hashes = {"data": sheet.checksum}
     listed = sheet.has(columns.LANGUAGE)
     in_sets = sheet.has(columns.COGNATE_SET) or sheet.has(columns.SEGMENTS)
-    if sheet.has(columns.REFLEX) or (listed and sheet.has(columns.ETYMON) and not in_sets):
+    in_sets |= sheet.has(columns.CONCEPT) and not sheet.has(columns.ETYMON)
+    if sheet.has(columns.REFLEX) or (listed and not in_sets):
         return replace(read_pairs(name, sheet, reader), hashes=hashes)
     read = read_wordlist if listed or sheet.has(columns.SEGMENTS) else read_wide
     return replace(read(name, sheet, reader), hashes=hashes)

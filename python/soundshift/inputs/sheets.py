@@ -15,7 +15,7 @@ import pandas as pd
 
 from soundshift.errors import InputError
 from soundshift.inputs import columns
-from soundshift.inputs.limits import MOST_BYTES, MOST_ROWS, require_at_most
+from soundshift.inputs.limits import MOST_BYTES, MOST_CELLS, MOST_ROWS, require_at_most
 
 _HEADER_WITHIN = 50
 _COMMENT = ("#", "@")
@@ -128,7 +128,7 @@ def _text(cell: object) -> str:
 
 
 def _workbook_rows(path: Path, content: bytes) -> Iterator[Row]:
-    """The rows of the first worksheet that has a language column, or else of the first."""
+    """The rows of the first worksheet that names known columns, or else of the first."""
     import openpyxl
 
     try:
@@ -143,7 +143,7 @@ def _workbook_rows(path: Path, content: bytes) -> Iterator[Row]:
         return enumerate(([_text(cell) for cell in row] for row in sheet.values), start=1)
 
     for sheet in book.worksheets:
-        if any(_names_a_language(cells) for _, cells in islice(rows(sheet), _HEADER_WITHIN)):
+        if any(_names_known_columns(cells) for _, cells in islice(rows(sheet), _HEADER_WITHIN)):
             return rows(sheet)
     return rows(book.worksheets[0])
 
@@ -159,6 +159,7 @@ def _text_rows(path: Path, content: bytes) -> Iterator[Row]:
             f"{path}, line {line}: this is not UTF-8 text. Save the table as CSV UTF-8 or as xlsx."
         ) from None
     delimiter = _delimiter(text)
+    require_at_most(MOST_CELLS, text.count(delimiter), "cells", str(path))
     # LingPy and EDICTOR do not quote, so a quotation mark in their files may stay open.
     tabs = delimiter == "\t"
     reader = csv.reader(
@@ -188,15 +189,14 @@ def _delimiter(text: str) -> str:
     """The separator that most lines have most of. Tabs win, since no cell holds one."""
     lines = [line for line in text[:100_000].splitlines() if line.strip() and line[0] not in "#@"]
     for mark in "\t;,|":
-        if any(mark in line and _names_a_language(line.split(mark)) for line in lines[:20]):
+        if any(mark in line and _names_known_columns(line.split(mark)) for line in lines[:20]):
             return mark
     usual = {mark: median_low([line.count(mark) for line in lines] or [0]) for mark in "\t;,|"}
     return "\t" if usual["\t"] else max(usual, key=usual.__getitem__)
 
 
-def _names_a_language(cells: Sequence[str]) -> bool:
-    keys = {columns.key(cell) for cell in cells}
-    return len(keys - {""}) > 1 and not keys.isdisjoint((*columns.LANGUAGE, "grapheme"))
+def _names_known_columns(cells: Sequence[str]) -> bool:
+    return len(columns.KNOWN.intersection(map(columns.key, cells[:_HEADER_WITHIN]))) > 1
 
 
 def _below_header(source: str, rows: Iterator[Row], checksum: str, unit: str) -> Sheet:
@@ -207,10 +207,11 @@ def _below_header(source: str, rows: Iterator[Row], checksum: str, unit: str) ->
     at = _header_position([cells for _, cells in top])
     header = top[at][1]
     width = len(header)
-    ids_first = columns.key(header[0]) in (*columns.ID, *columns.COGNATE_SET)
+    # A form may begin with `#`, but an ID or a language does not.
+    labels_first = columns.key(header[0]) in (*columns.ROW_LABEL, *columns.LANGUAGE)
     body, lines = [], []
     for line, cells in chain(top[at + 1 :], filled):
-        if cells == header or (ids_first and cells[0].startswith("#")):
+        if cells == header or (labels_first and cells[0].startswith("#")):
             continue
         if len(cells) != width:
             if any(cells[width:]):
@@ -218,6 +219,7 @@ def _below_header(source: str, rows: Iterator[Row], checksum: str, unit: str) ->
                     f"{source}, {unit} {line}: there are {len(cells)} cells, but the header has "
                     f"{width}. Put quotation marks around a cell that holds the separator."
                 )
+            require_at_most(MOST_CELLS, width * len(body), "cells", source)
             cells = cells[:width] + [""] * (width - len(cells))
         body.append(cells)
         lines.append(line)
@@ -236,7 +238,7 @@ def _header_position(top: list[list[str]]) -> int:
     widths = [sum(map(bool, cells)) for cells in top]
     full = max(max(widths) - 1, min(max(widths), 2))
     for at, cells in enumerate(top):
-        labelled = widths[at] > 2 and columns.key(cells[0]) in columns.ROW_LABEL
-        if _names_a_language(cells) or (labelled and not cells[0].startswith(_COMMENT)):
+        labelled = widths[at] > 2 and columns.key(cells[0]) in columns.KNOWN
+        if _names_known_columns(cells) or (labelled and not cells[0].startswith(_COMMENT)):
             return at
     return next(at for at, width in enumerate(widths) if width >= full)

@@ -67,7 +67,9 @@ def cut_pieces(pieces: list[str]) -> list[str]:
     """As `cut`, for a form that is already divided into its segments."""
     segments: list[str] = []
     for piece in pieces:
-        if piece not in JOINS:
+        if piece in ("ː", ":") and segments and segments[-1] not in JOINS:
+            segments[-1] += piece
+        elif piece not in JOINS:
             segments += _sounds_in(piece)
         elif segments and segments[-1] not in JOINS:
             segments.append(piece)

@@ -209,7 +209,8 @@ def _below_header(source: str, rows: Iterator[Row], checksum: str, unit: str) ->
     width = len(header)
     # A form may begin with `#`, but an ID or a language does not.
     labels_first = columns.key(header[0]) in (*columns.ROW_LABEL, *columns.LANGUAGE)
-    body, lines = [], []
+    body: list[list[str]] = []
+    lines = []
     for line, cells in chain(top[at + 1 :], filled):
         if cells == header or (labels_first and cells[0].startswith("#")):
             continue

@@ -57,7 +57,17 @@ def test_the_recommendation_is_frank_about_the_count_table(strong, said):
     assert said in JUDGE.recommendation(grid(strong, bgp_2=0.5))
 
 
-def test_null_check_warns_when_labels_do_not_matter():
-    real = scores_with(0.5, seed=1)
-    assert "real differences" in JUDGE.null_check(real, scores_with(0.6, seed=2))
-    assert "do not read" in JUDGE.null_check(real, scores_with(0.5001, seed=2))
+def test_one_fit_in_a_poor_mode_is_no_clear_difference():
+    fold = np.arange(len(TOKENS)) % 5
+    usual = scores_with(0.5, seed=1)
+    unlucky = usual - 0.1 * TOKENS * (fold == 0)
+    assert JUDGE.excess(unlucky, over=usual).is_clearly_positive
+    assert Judge(DATASET, fold).excess(unlucky, over=usual) == pytest.approx((0.02, 0.02), rel=0.1)
+
+
+@pytest.mark.parametrize(
+    ("model", "strong", "said"),
+    [(0.6, 0.7, "real differences"), (0.5, 0.7, "do not read"), (0.6, 0.55, "do not read")],
+)
+def test_null_check_needs_shuffling_to_hurt_both_model_and_counts(model, strong, said):
+    assert said in JUDGE.null_check(grid(0.56, bgp_2=0.51), grid(strong, bgp_2=model))

@@ -65,7 +65,8 @@ def compare(
     dataset = prepared.dataset
     sizes = sizes or sorted({min(k, max(len(dataset.languages), 2)) for k in USUAL_K})
     candidates = [settings.resolved(dataset) for settings in settings_for(sizes)]
-    fold, judge = fold_of(dataset, folds, seed), Judge(dataset)
+    fold = fold_of(dataset, folds, seed)
+    judge = Judge(dataset, fold)
     with dask_cluster(scheduler) if scheduler else local_cores() as executor:
         grid = Grid(executor, fold, folder and scratch_in(folder, "scores"))
         scores = grid.cross_validate("Cross-validating", dataset, candidates)
@@ -79,7 +80,7 @@ def compare(
         "options": {**prepared.details["options"], **options, "seed": seed},
         "seed": seed,
         "recommendation": judge.recommendation(scores),
-        "null_check": judge.null_check(scores[chosen], null[chosen]),
+        "null_check": judge.null_check(scores, null),
         "notes": [
             f"Fits of {row} that did not converge: {count}. Its loss may be too high."
             for row, count in Counter(grid.unconverged).items()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from soundshift.arrays import Floats
+from soundshift.arrays import Floats, Ints
 from soundshift.dialects.dataset import Dataset
 
 CLEAR = 2  # Standard errors from which a difference is called one.
@@ -41,18 +41,24 @@ class Loss(NamedTuple):
 
 
 class Judge:
-    """Turns scores of words into losses. Reflexes of one etymon count as one observation."""
+    """Turns scores of words into losses.
 
-    def __init__(self, dataset: Dataset) -> None:
-        self._etymon = pd.factorize(dataset.words["etymon"])[0]
-        self._tokens = np.bincount(self._etymon, dataset.counts.sum(axis=1))
+    Reflexes of one etymon succeed or fail together, and so do the words of one fold, whose fit may
+    be in a poor mode. A standard error is the larger of those that the two groupings give.
+    """
+
+    def __init__(self, dataset: Dataset, fold: Ints | None = None) -> None:
+        etymon = pd.factorize(dataset.words["etymon"])[0]
+        self._groupings = [etymon] if fold is None else [etymon, fold]
+        self._tokens = dataset.counts.sum(axis=1)
 
     def loss(self, log_lik: Floats) -> Loss:
         """The mean loss, with the cluster-robust standard error of a ratio of sums."""
-        nats, tokens = -np.bincount(self._etymon, log_lik), self._tokens
-        value = nats.sum() / tokens.sum()
-        spread = ((nats - value * tokens) ** 2).sum() * len(tokens) / max(len(tokens) - 1, 1)
-        return Loss(float(value) + 0.0, float(np.sqrt(spread) / tokens.sum()))
+        value = -log_lik.sum() / self._tokens.sum()
+        residuals = (np.bincount(each, log_lik + value * self._tokens) for each in self._groupings)
+        spread = max((sums**2).sum() * len(sums) / max(len(sums) - 1, 1) for sums in residuals)
+        # Adding zero turns -0.0 into 0.0.
+        return Loss(float(value) + 0.0, float(np.sqrt(spread) / self._tokens.sum()))
 
     def excess(self, log_lik: Floats, over: Floats) -> Loss:
         """How much higher the first loss is, paired word by word."""
@@ -99,15 +105,17 @@ class Judge:
             sentences.append("This is the largest K tried, so a larger one may do better.")
         return " ".join(sentences)
 
-    def null_check(self, real: Floats, shuffled: Floats) -> str:
-        rise = self.excess(shuffled, over=real)
-        losses = f"{self.loss(shuffled).value:.4f} against {self.loss(real).value:.4f}"
-        if rise.is_clearly_positive:
+    def null_check(self, real: Scores, shuffled: Scores) -> str:
+        """Fits to shuffled labels vary by luck, so the count table, which has none, must agree."""
+        chosen = self.choose(real)
+        rise, in_counts = (self.excess(shuffled[row], over=real[row]) for row in (chosen, STRONG))
+        losses = " against ".join(f"{self.loss(of[chosen]).value:.4f}" for of in (shuffled, real))
+        if rise.is_clearly_positive and in_counts.is_clearly_positive:
             return (
                 f"With language labels shuffled its loss is {losses}, higher by {rise}: the "
                 "components reflect real differences between the languages."
             )
         return (
-            f"With language labels shuffled its loss is not clearly higher ({losses}): do not "
-            "read these components as dialect groups."
+            f"With language labels shuffled its loss is {losses}, which is no clear evidence that "
+            "the labels matter: do not read these components as dialect groups."
         )

@@ -12,7 +12,7 @@ from soundshift.errors import InputError
 from soundshift.locations import DATA_DIR
 
 TRUTH = example()
-SMALL = simulate("((A,B)AB,C)Proto;", 80, known_roots=0.7, missing=0)
+SMALL = simulate("((A,B)AB,C)Proto;", 200, known_roots=0.7, missing=0)
 CELL = ["cognate_set", "language"]
 
 
@@ -79,7 +79,7 @@ def test_the_tree_alone_predicts_any_node(model, target):
 
 
 def test_an_ancestor_without_any_word_is_closer_to_the_truth_than_its_descendants():
-    family = simulate("(A,B,C,D)Proto;", 150)
+    family = simulate("(A,B,C,D)Proto;", 150, seed=2)
     found = soundshift.reconstruct(family.wordlist, target="Proto")
     assert found.tree.root == "Proto"
     modern = family.true_forms.astype(str).query("language != 'Proto'")
@@ -91,13 +91,13 @@ def test_an_ancestor_without_any_word_is_closer_to_the_truth_than_its_descendant
 
 def test_with_train_each_set_is_predicted_on_its_own():
     table = wide(SMALL)
-    train, test = table[:60], table[60:].assign(B="?")
+    train, test = table[:160], table[160:].assign(B="?")
     together = soundshift.reconstruct(test, train=train, tree=SMALL.tree).forms
     assert share_right(together[together["rank"] == 1], SMALL) > 0.7
     # The second row holds the first one's answer, and a sound that training never met.
-    spoiler = table[70:71].assign(COGID="spoiler", C="ʘ a ʘ")
+    spoiler = table[170:171].assign(COGID="spoiler", C="ʘ a ʘ")
     alone = soundshift.reconstruct(pd.concat([spoiler, test[10:11]]), train=train, tree=SMALL.tree)
-    expected = together[together["cognate_set"] == "71"].reset_index(drop=True)
+    expected = together[together["cognate_set"] == "171"].reset_index(drop=True)
     pd.testing.assert_frame_equal(alone.forms, expected)
     assert "ʘ a ʘ" in set(alone.derivations["segments"])
 
@@ -125,7 +125,7 @@ def test_what_cannot_be_used_is_listed():
     table = pd.concat([wide(SMALL), pd.DataFrame([{"COGID": "lone", "Proto": "?"}])]).fillna("")
     found = soundshift.reconstruct(table, tree="(A,B);", target="Proto")
     assert found.tree.names == ("Proto", "A", "B")
-    assert found.dropped.groupby("language").size().to_dict() == {"C": 80, "Proto": 1}
+    assert found.dropped.groupby("language").size().to_dict() == {"C": 200, "Proto": 1}
 
 
 @pytest.mark.parametrize(

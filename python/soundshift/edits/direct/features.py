@@ -67,6 +67,7 @@ class _Row:
         self.sound = sound
         self.first, self.last = columns.starts[columns.owner], columns.starts[columns.owner + 1] - 1
         self.classes = np.append(alphabet.classes, alphabet.classes.max() + 1)
+        self.broad = np.append(alphabet.broad_classes, 0)
         self.is_sound = (sound > 0) & (sound < len(alphabet))
         self.is_vowel = np.append(alphabet.is_vowel, False)[sound]
 
@@ -87,6 +88,9 @@ class _Row:
         vowels_after = np.minimum(vowels[self.last] - vowels, 3)
         yield "after", [sound, left]
         yield "before", [sound, right]
+        yield "after class", [sound, kind[left]]
+        yield "before class", [sound, kind[right]]
+        yield "between broad", [sound, self.broad[left], self.broad[right]]
         yield "trigram", [left, sound, right]
         yield "ahead", [sound, right, far_right]
         yield "behind", [sound, left, far_left]

@@ -9,7 +9,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.special import logsumexp
+from scipy.special import log_softmax, logsumexp
 
 from soundshift.arrays import Bools, Floats, Ints
 from soundshift.edits.alphabet import Alphabet
@@ -47,14 +47,13 @@ class Ranker:
 
     def rank(self, forms: Ints, by_tree: Callable[[Ints], Floats]) -> tuple[Ints, Floats]:
         """Set × candidate: the words, and their log probabilities."""
-        words, opinions = self.opinions(forms)
+        words, opinions = self._opinions(forms)
         opinions["tree"] = by_tree(words)
         score = sum(weight * opinions[name] for name, weight in WEIGHTS.items())
-        # Whatever probability the beam missed stays with no candidate.
-        covered = np.minimum(logsumexp(opinions["forward"], axis=1, keepdims=True), 0)
-        return words, score - logsumexp(score, axis=1, keepdims=True) + covered
+        relatives = (forms[:, 1:, 0] > 0).sum(axis=1, keepdims=True)
+        return words, _calibrated(score, opinions["forward"], relatives)
 
-    def opinions(self, forms: Ints) -> tuple[Ints, dict[str, Floats]]:
+    def _opinions(self, forms: Ints) -> tuple[Ints, dict[str, Floats]]:
         evidence = self._like(self._relatives, forms[:, 1 : 1 + RELATIVES])
         words = self._forward.likeliest(evidence, CANDIDATES, forms.shape[2])
         found = words[:, :, 0] > 0
@@ -80,6 +79,16 @@ class Ranker:
 
     def _like(self, known: Evidence, forms: Ints) -> Evidence:
         return Evidence.of(align(forms, self._scores), self._alphabet, known.vocabulary)
+
+
+def _calibrated(score: Floats, forward: Floats, relatives: Ints) -> Floats:
+    """Log probabilities, with constants fitted to the validation items. The order stays.
+
+    Many relatives make the models too sure, and the true word lies outside the beam more often
+    than the forward network expects.
+    """
+    missed = np.expm1(-np.minimum(logsumexp(forward, axis=1, keepdims=True), 0))
+    return log_softmax(1.36 * relatives**-0.14 * score, axis=1) - np.log1p(missed**0.58)
 
 
 def _spread(values: Floats, found: Bools) -> Floats:

@@ -46,7 +46,7 @@ def test_pairing_finds_a_difference_that_the_separate_errors_hide():
 def test_a_tie_goes_to_fewer_components():
     scores = grid(0.6, bgp_2=0.58, bgp_4=0.5005, diagonal_4=0.5008, bgp_8=0.5)
     assert JUDGE.choose(scores) == ("bgp", 4)
-    assert JUDGE.recommendation(scores).startswith("Use --model bgp -K 4: it is within one")
+    assert JUDGE.recommendation(scores).startswith("Use --model bgp -K 4: it is not clearly")
 
 
 @pytest.mark.parametrize(

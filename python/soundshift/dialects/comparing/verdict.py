@@ -68,10 +68,10 @@ class Judge:
         return max((row for row in scores if row.K), key=lambda row: scores[row].sum())
 
     def choose(self, scores: Scores) -> Candidate:
-        """Of the models within one standard error of the best, the one with fewest components."""
+        """Of the models not clearly worse than the best, the one with fewest components."""
         best = scores[self.best(scores)]
         gaps = {row: self.excess(scores[row], over=best) for row in scores if row.K}
-        close = [row for row, gap in gaps.items() if gap.value <= gap.se]
+        close = [row for row, gap in gaps.items() if not gap.is_clearly_positive]
         return min(close, key=lambda row: (row.K, gaps[row].value))
 
     def table(self, scores: Scores, against: Floats, chosen: Candidate | None) -> pd.DataFrame:
@@ -87,7 +87,7 @@ class Judge:
         sentences = [
             f"Use {chosen}: it predicts held-out words best."
             if chosen == best
-            else f"Use {chosen}: it is within one standard error of the best ({best}), "
+            else f"Use {chosen}: it is not clearly worse than the best ({best}), "
             "with fewer components."
         ]
         ahead = self.excess(scores[STRONG], over=scores[chosen])

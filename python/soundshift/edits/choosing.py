@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from soundshift.arrays import Floats
+from soundshift.edits.compiling import announce_first_use
 from soundshift.edits.evolution.training import Learner
 from soundshift.edits.lexicon import Lexicon, attested_languages, restricted
 from soundshift.edits.newick import TreeSource, read_trees
@@ -68,10 +69,13 @@ def trees(
     given = _comparable(found, family, ancestor)
     if given:
         family = restricted(family, given[0].names, "its language is not in the trees")
-    with step("Preparing the model (compiled once, on first use)"):
-        lexicon = Lexicon.of(family).fullest(len(family.sets))
+    elif not ancestor and (ancestor := named_ancestor(family)):
+        say(f"{ancestor} is taken for the ancestor. Give --ancestor to change that.")
+    lexicon = Lexicon.of(family).fullest(len(family.sets))
+    announce_first_use()
+    with step("Setting up the trees"):
         learner = Learner(lexicon.alphabet, lexicon.forms, log_linear=model != "2007")
-    candidates = given or _searched(lexicon, learner, ancestor, seed)
+        candidates = given or _searched(lexicon, learner, ancestor, seed)
     with step("Scoring the trees", total=len(candidates)) as progress:
         scores = score_trees(candidates, lexicon, learner, THOROUGH, seed, progress.advance)
     texts = [each.newick(keep=lexicon.languages) for each in candidates]
@@ -101,8 +105,6 @@ def _comparable(found: Sequence[Tree], family: Family, ancestor: str | None) -> 
 
 def _searched(lexicon: Lexicon, learner: Learner, ancestor: str | None, seed: int) -> list[Tree]:
     """The tree that the search ends on and, if it differs, the one that it started from."""
-    if not ancestor and (ancestor := named_ancestor(lexicon.languages)):
-        say(f"{ancestor} is taken for the ancestor. Give --ancestor to change that.")
     start = first_tree(lexicon, ancestor)
     found = dict.fromkeys([improve(start, lexicon.fullest(SETS_FOR_SEARCH), learner, seed), start])
     return [without_idle_stem(tree, lexicon, learner, seed) for tree in found]

@@ -13,6 +13,7 @@ from numba.extending import register_jitable
 
 from soundshift.cmdstan.processes import available_cores
 from soundshift.locations import cache_dir
+from soundshift.progress import say
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Item = TypeVar("Item")
@@ -38,6 +39,11 @@ def kernel(function: Function) -> Function:
 def inner(function: Function) -> Function:
     """Let kernels call a function. It must allocate nothing, and so skips counting references."""
     return cast(Function, register_jitable(_nrt=False, **_ARITHMETIC)(function))
+
+
+def announce_first_use() -> None:
+    if not any(_kernel_cache().rglob("*.nbc")):
+        say("Compiling the edit model. This happens once, and adds about half a minute.")
 
 
 def on_all_cores(job: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from soundshift.arrays import Ints
 from soundshift.edits.alphabet import Alphabet
+from soundshift.edits.compiling import announce_first_use
 from soundshift.edits.derivations import derivations_table
 from soundshift.edits.evolution.training import ROUNDS, Learner
 from soundshift.edits.lexicon import Lexicon, attested_languages, restricted
@@ -79,10 +80,11 @@ def reconstruct(
     given = _given_tree(found[0], source, ancestor, asked) if found else None
     if given:
         source = restricted(source, given.names, "its language is not in the tree")
-    with step("Preparing the model (compiled once, on first use)"):
-        training = Lexicon.of(source)
+    training = Lexicon.of(source)
+    announce_first_use()
+    with step("Setting up the tree"):
         learner = Learner(training.alphabet, training.forms, log_linear=model != "2007")
-        used = given or _inferred_tree(training, learner, ancestor, asked, seed)
+        used = given or _inferred_tree(source, training, learner, ancestor, asked, seed)
     if train is None:
         family, lexicon = source, training
     else:
@@ -125,7 +127,12 @@ def _given_tree(tree: Tree, family: Family, ancestor: str | None, asked: list[st
 
 
 def _inferred_tree(
-    lexicon: Lexicon, learner: Learner, ancestor: str | None, asked: list[str], seed: int
+    family: Family,
+    lexicon: Lexicon,
+    learner: Learner,
+    ancestor: str | None,
+    asked: list[str],
+    seed: int,
 ) -> Tree:
     unseen = sorted({*asked, *filter(None, [ancestor])} - set(lexicon.languages))
     if len(unseen) > 1 or (unseen and ancestor not in (None, *unseen)):
@@ -137,8 +144,7 @@ def _inferred_tree(
         return quick_tree(lexicon, learner, unseen[0], seed)
     if not ancestor:
         target = asked[0] if len(asked) == 1 else None
-        ancestor = named_ancestor(lexicon.languages)
-        ancestor = ancestor or likely_ancestor(lexicon, learner, target, seed)
+        ancestor = named_ancestor(family) or likely_ancestor(lexicon, learner, target, seed)
         if ancestor:
             say(f"{ancestor} is taken for the ancestor. Give --ancestor or --tree to change that.")
     return quick_tree(lexicon, learner, ancestor, seed)

@@ -13,7 +13,7 @@ from soundshift.edits.evolution.sampler import ACTION, EDGE, LEFT, RIGHT, SET, S
 from soundshift.edits.evolution.training import Evolution
 from soundshift.edits.tree import Tree
 from soundshift.phonology.notation import rule
-from soundshift.phonology.segments import NULL
+from soundshift.phonology.segments import JOINS, NULL
 
 LEAST_COUNT = 2
 # A context must make a change this many times more likely than it is elsewhere.
@@ -67,7 +67,10 @@ def _edge_rules(
     chances[0] = _tally((), left[~inserts], next_class[~inserts])
     forms, hidden = evolution.histories.forms, evolution.histories.hidden
     unseen = hidden[edits[:, SET], edge].astype(int) + hidden[edits[:, SET], parent]
-    change = np.where(source != outcome, source * size + outcome, 0)
+    # Marks between morphemes come and go with the morphology, not by sound law.
+    is_join = np.isin(names, JOINS)
+    counts = (source != outcome) & ~is_join[source] & ~is_join[outcome]
+    change = np.where(counts, source * size + outcome, 0)
     order = np.lexsort((unseen, change))
     for cases in np.split(order, np.flatnonzero(np.diff(change[order])) + 1):
         if len(cases) < LEAST_COUNT or not change[cases[0]]:

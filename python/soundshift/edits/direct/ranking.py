@@ -49,7 +49,7 @@ class Ranker:
         """Set × candidate: the words, and their log probabilities."""
         words, opinions = self._opinions(forms)
         opinions["tree"] = by_tree(words)
-        score = sum(weight * opinions[name] for name, weight in WEIGHTS.items())
+        score = np.sum([weight * opinions[name] for name, weight in WEIGHTS.items()], axis=0)
         relatives = (forms[:, 1:, 0] > 0).sum(axis=1, keepdims=True)
         return words, _calibrated(score, opinions["forward"], relatives)
 
@@ -57,7 +57,7 @@ class Ranker:
         evidence = self._like(self._relatives, forms[:, 1 : 1 + RELATIVES])
         words = self._forward.likeliest(evidence, CANDIDATES, forms.shape[2])
         found = words[:, :, 0] > 0
-        sets, listed = np.nonzero(found)[0], words[found]
+        sets, listed = np.flatnonzero(found) // CANDIDATES, words[found]
         candidates = self._like(self._own, listed[:, None])
 
         def objections(k: int) -> Floats:

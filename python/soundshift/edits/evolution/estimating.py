@@ -149,7 +149,7 @@ class Estimator:
         np.fill_diagonal(weights, 1e-9)
         share = np.cumsum(weights, axis=1) / weights.sum(axis=1, keepdims=True)
         points = (np.arange(SOURCES_KEPT) + 0.5) / SOURCES_KEPT
-        return (share[:, None, :] < points[:, None]).sum(axis=2).astype(np.int32)
+        return (share[:, None, :] < points[:, None]).sum(axis=2).astype(np.int32, order="C")
 
 
 def _rescale(

@@ -16,6 +16,14 @@ from soundshift.edits.transducer import DELETE, INSERT, SUBSTITUTE, draw_derivat
 MOST_OPTIONS = 12
 
 
+class History(NamedTuple):
+    """One cognate set on the tree. Nodes with no attested word at or below them are summed out."""
+
+    forms: Ints  # node × position
+    used: Bools
+    hidden: Bools  # used but not attested
+
+
 class Derivations(NamedTuple):
     """For each edge, its moves in order."""
 
@@ -67,33 +75,33 @@ def action_of(model: Model, forms: Ints, derivations: Derivations, edge: int, t:
 
 @inner
 def redraw_lineages(
-    model: Model, forms: Ints, used: Bools, hidden: Bools, derivations: Derivations, line: Lineage
+    model: Model, history: History, derivations: Derivations, line: Lineage
 ) -> None:
     """Resample each lineage that has an unseen member. One starts wherever a sound first shows."""
+    forms, used, _ = history
     for i in range(length(forms[0]) - 1):
-        _redraw(model, forms, used, hidden, derivations, line, 0, i, 0)
+        _redraw(model, history, derivations, line, 0, i, 0)
     for edge in range(1, len(used)):
         if used[edge]:
             for i in range(length(forms[model.parents[edge]])):
                 for t in range(derivations.first[edge, i], derivations.first[edge, i + 1] - 1):
                     j = derivations.written[edge, t]
-                    _redraw(model, forms, used, hidden, derivations, line, edge, j, i)
+                    _redraw(model, history, derivations, line, edge, j, i)
 
 
 @inner
 def _redraw(
     model: Model,
-    forms: Ints,
-    used: Bools,
-    hidden: Bools,
+    history: History,
     derivations: Derivations,
     line: Lineage,
     top: int,
     start: int,
     inserted_at: int,
 ) -> None:
-    if not _follow(model, forms, used, hidden, derivations, line, top, start):
+    if not _follow(model, history, derivations, line, top, start):
         return
+    forms, used, _ = history
     for node in range(len(used) - 1, top, -1):
         if used[node] and line.position[model.parents[node]] >= 0:
             _prune(model, forms, derivations, line, node)
@@ -119,20 +127,14 @@ def _redraw(
 
 @inner
 def _follow(
-    model: Model,
-    forms: Ints,
-    used: Bools,
-    hidden: Bools,
-    derivations: Derivations,
-    line: Lineage,
-    top: int,
-    start: int,
+    model: Model, history: History, derivations: Derivations, line: Lineage, top: int, start: int
 ) -> bool:
     """Find the lineage's members and their options. Returns whether any has a choice.
 
     The options depend only on attested sounds and on chance. A member whose sound is not among
     them keeps it, so the move leaves the posterior unchanged.
     """
+    forms, used, hidden = history
     shared, count, free = line.options[len(used)], 0, False
     line.position[:] = -1
     line.position[top] = start

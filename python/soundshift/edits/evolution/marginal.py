@@ -8,6 +8,7 @@ import numpy as np
 
 from soundshift.arrays import Bools, Floats, Ints
 from soundshift.edits.compiling import inner, kernel
+from soundshift.edits.evolution.lineages import History
 from soundshift.edits.evolution.model import (
     Lattice,
     Model,
@@ -47,7 +48,7 @@ def sum_out(
         state = forms[k]
         sizes[:], tried[:], found[:] = 0, 0.5, 0.5
         for turn in range(draws if given else 2 * draws):
-            sweep(model, state, used[k], hidden[k], space)
+            sweep(model, History(state, used[k], hidden[k]), space)
             for node in range(nodes):
                 parent = model.parents[node]
                 if on_path[node] and not used[k, node]:

@@ -30,6 +30,7 @@ def _seeds(forms: Ints, seed: int) -> Ints:
 
 @kernel
 def _fill(forms: Ints, hidden: Bools, parents: Ints, sounds: Ints, starts: Ints, gap: int) -> None:
+    """Sankoff's algorithm on each column, over the gap and the sounds attested in it."""
     nodes, width = forms.shape[1:]
     options, place = np.zeros(nodes + 1, np.int32), np.zeros(gap + 1, np.int32)
     cost, cheapest = np.zeros((nodes, nodes + 1)), np.zeros(nodes, np.int32)

@@ -8,6 +8,7 @@ from soundshift.arrays import Bools, Floats, Ints
 from soundshift.edits.compiling import inner, kernel
 from soundshift.edits.evolution.lineages import (
     Derivations,
+    History,
     Lineage,
     action_of,
     derive,
@@ -24,12 +25,12 @@ SET, EDGE, SOURCE, LEFT, RIGHT, ACTION = range(6)
 
 
 class Histories(NamedTuple):
-    """The state of the sampler. Nodes with no attested word at or below them are summed out."""
+    """The state of the sampler: a `History` and a seed for each set."""
 
-    forms: Ints  # set × node × position
-    used: Bools  # set × node
-    hidden: Bools  # set × node: used but not attested
-    seeds: Ints  # by set
+    forms: Ints
+    used: Bools
+    hidden: Bools
+    seeds: Ints
 
 
 class Scratch(NamedTuple):
@@ -50,9 +51,10 @@ def new_scratch(model: Model, width: int) -> Scratch:
 
 
 @inner
-def sweep(model: Model, forms: Ints, used: Bools, hidden: Bools, space: Scratch) -> None:
+def sweep(model: Model, history: History, space: Scratch) -> None:
     """Resample one set's unseen words, and leave a draw of its derivations in `space`."""
-    _weigh_attested(forms, used, hidden, space.attested)
+    forms, used, hidden = history
+    _weigh_attested(history, space.attested)
     for node in range(len(used)):
         if hidden[node]:
             count = 0
@@ -67,11 +69,12 @@ def sweep(model: Model, forms: Ints, used: Bools, hidden: Bools, space: Scratch)
     for edge in range(1, len(used)):
         if used[edge]:
             derive(model, forms, edge, space.derivations, space.lattice)
-    redraw_lineages(model, forms, used, hidden, space.derivations, space.lineage)
+    redraw_lineages(model, history, space.derivations, space.lineage)
 
 
 @inner
-def _weigh_attested(forms: Ints, used: Bools, hidden: Bools, weights: Floats) -> None:
+def _weigh_attested(history: History, weights: Floats) -> None:
+    forms, used, hidden = history
     weights[:] = 0
     total = 0
     for node in range(len(used)):
@@ -91,7 +94,7 @@ def resample(model: Model, histories: Histories, sweeps: int, space: Scratch) ->
     for k in range(len(forms)):
         np.random.seed(seeds[k])
         for _ in range(sweeps):
-            sweep(model, forms[k], used[k], hidden[k], space)
+            sweep(model, History(forms[k], used[k], hidden[k]), space)
         seeds[k] = np.random.randint(0, 2**31)
         for edge in range(1, used.shape[1]):
             above, first = forms[k, model.parents[edge]], space.derivations.first[edge]

@@ -19,6 +19,7 @@ from soundshift.edits.evolution.sampler import SET, Histories, new_scratch, resa
 ROUNDS = 10
 SWEEPS = 2
 BURN_IN = 6
+GUESSING_DRAWS, WEIGHING_DRAWS = 40, 10
 ENOUGH_ROOTS = 30
 WORDS_PER_JOB = 2000
 Result = TypeVar("Result")
@@ -67,19 +68,19 @@ class Evolution:
     scores: Floats
     seed: int
 
-    def log_likelihoods(self, forms: Ints, draws: int = 10) -> Floats:
+    def log_likelihoods(self, forms: Ints, draws: int) -> Floats:
         words = np.zeros((len(forms), draws, forms.shape[2]), np.int32)
         return self._sum_out(forms, 0, draws, words, False, BURN_IN)[1]
 
-    def candidates(self, forms: Ints, node: int, draws: int = 40) -> tuple[Ints, Floats]:
+    def candidates(self, forms: Ints, node: int) -> tuple[Ints, Floats]:
         """Set × candidate: words for a node, and their log posterior probabilities."""
-        words = np.zeros((len(forms), draws, forms.shape[2]), np.int32)
-        joint, total = self._sum_out(forms, node, draws, words, False, 2 * draws)
+        words = np.zeros((len(forms), GUESSING_DRAWS, forms.shape[2]), np.int32)
+        joint, total = self._sum_out(forms, node, GUESSING_DRAWS, words, False, 2 * GUESSING_DRAWS)
         return words, joint - total[:, None]
 
-    def weigh(self, forms: Ints, node: int, words: Ints, draws: int = 10) -> Floats:
+    def weigh(self, forms: Ints, node: int, words: Ints) -> Floats:
         """Set × candidate: the log joint probability of each set with each of `words` at `node`."""
-        return self._sum_out(forms, node, draws, words, True, BURN_IN)[0]
+        return self._sum_out(forms, node, WEIGHING_DRAWS, words, True, BURN_IN)[0]
 
     def likeliest_history(self, forms: Ints) -> tuple[Histories, Ints]:
         """Words for the unseen nodes, and the edits between them."""
@@ -94,18 +95,11 @@ class Evolution:
     def _sum_out(
         self, forms: Ints, node: int, draws: int, words: Ints, given: bool, burn_in: int
     ) -> tuple[Floats, Floats]:
-        parts = _in_parts(
-            self._warmed(forms, burn_in),
-            lambda part, sets: sum_out(
-                self.model,
-                part,
-                node,
-                draws,
-                words[sets],
-                given,
-                new_scratch(self.model, forms.shape[2]),
-            ),
-        )
+        def job(part: Histories, sets: slice) -> tuple[Floats, Floats]:
+            space = new_scratch(self.model, forms.shape[2])
+            return sum_out(self.model, part, node, draws, words[sets], given, space)
+
+        parts = _in_parts(self._warmed(forms, burn_in), job)
         joint, total = zip(*parts, strict=True)
         return np.concatenate(joint), np.concatenate(total)
 

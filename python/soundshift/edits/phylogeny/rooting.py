@@ -3,16 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from soundshift.edits.distances import language_distances
 from soundshift.edits.evolution.training import Learner
-from soundshift.edits.lexicon import Lexicon
+from soundshift.edits.lexicon import Lexicon, attested_languages
 from soundshift.edits.phylogeny.joining import join_neighbours, rooted_at, rooted_midway
 from soundshift.edits.phylogeny.scoring import QUICK, clearest_gain, score_trees
 from soundshift.edits.phylogeny.search import improve
 from soundshift.edits.tree import Tree, spare_names
 from soundshift.inputs.reading import ANCESTOR_OF_PAIRS
+from soundshift.inputs.records import Family
 
 SETS_FOR_CHOOSING, WORDS_FOR_CHOOSING = 350, 3500
+CLEAR_LEAD = 0.5  # Segments a word.
 
 
 def quick_tree(lexicon: Lexicon, learner: Learner, ancestor: str | None, seed: int) -> Tree:
@@ -33,24 +37,31 @@ def first_tree(lexicon: Lexicon, ancestor: str | None) -> Tree:
     return rooted_midway(graph, ancestor or root)
 
 
-def named_ancestor(languages: Sequence[str]) -> str | None:
-    """The one language whose name says that it is the ancestor."""
-    named = [n for n in languages if n.casefold().startswith("proto") or n == ANCESTOR_OF_PAIRS]
+def named_ancestor(family: Family) -> str | None:
+    """The one attested language whose ID or name says that it is the ancestor."""
+    named = [
+        code
+        for code in attested_languages(family)
+        if code == ANCESTOR_OF_PAIRS
+        or any(name.casefold().startswith("proto") for name in (code, family.languages[code].name))
+    ]
     return named[0] if len(named) == 1 else None
 
 
 def likely_ancestor(
     lexicon: Lexicon, learner: Learner, target: str | None, seed: int
 ) -> str | None:
-    """The language with the longest words, since sounds wear away, if the model agrees.
+    """A language with clearly the longest words, since sounds wear away, if the model agrees.
 
-    It must explain the others better as their ancestor than as their sister. The target of
-    a reconstruction need only not do clearly worse.
+    It must explain the others better as their ancestor than as their sister. The target of a
+    reconstruction need only not do clearly worse.
     """
     lengths, attested = (lexicon.forms > 0).sum(axis=2), lexicon.attested
     typical = lengths.sum(axis=1) / attested.sum(axis=1).clip(1)
     excess = ((lengths - typical[:, None]) * attested).sum(axis=0) / attested.sum(axis=0)
     longest, hub = lexicon.languages[excess.argmax()], next(spare_names(lexicon.languages))
+    if longest != target and excess.max() - np.sort(excess)[-2] < CLEAR_LEAD:
+        return None
     star = {hub: lexicon.languages, longest: [hub]}
     trees = [Tree.grow(hub, star), Tree.grow(longest, star)]
     better = _choose(trees, lexicon, learner, seed, errors=-2 if longest == target else 0)

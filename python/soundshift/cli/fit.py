@@ -30,7 +30,7 @@ def command(
     backend: Annotated[
         str, Option(metavar="advi|nuts", help="ADVI with a short chain of NUTS, or long chains.")
     ] = "advi",
-    starts: Annotated[int, Option(help="Independent starts, which are pooled.")] = 3,
+    starts: Annotated[int, Option(help="Independent starts, which are pooled.")] = 4,
     seed: options.Seed = 1,
     holdout: Annotated[float, Option(help="The share of words to leave out and score.")] = 0,
     prior: Annotated[

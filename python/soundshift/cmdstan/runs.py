@@ -36,6 +36,7 @@ class Chain:
     warmup: int
     draws: int
     max_depth: int
+    thin: int = 1
 
 
 class Program:
@@ -76,7 +77,8 @@ class Program:
                 seed=seed,
                 chains=1,
                 iter_warmup=chain.warmup,
-                iter_sampling=chain.draws,
+                iter_sampling=chain.draws * chain.thin,
+                thin=chain.thin,
                 max_treedepth=chain.max_depth,
                 metric="diag_e",
                 inv_metric=str(write_data({"inv_metric": variances}, folder / "metric.json")),

@@ -22,7 +22,7 @@ class Settings:
     model: str = "ggp"
     K: int | None = None
     backend: str = "advi"
-    starts: int = 3
+    starts: int = 4
     seed: int = 1
     priors: Mapping[str, float] = field(default_factory=dict)
 

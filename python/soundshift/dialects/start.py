@@ -6,7 +6,7 @@ backend ends with a short chain.
 
 import threading
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -22,7 +22,9 @@ from soundshift.dialects.problem import Problem
 from soundshift.dialects.settings import Settings
 from soundshift.errors import RunError
 
-CHAINS = {"advi": Chain(warmup=16, draws=48, max_depth=5), "nuts": Chain(100, 400, max_depth=8)}
+SHORT_CHAIN = Chain(warmup=16, draws=48, max_depth=5)
+CHAINS = {"advi": SHORT_CHAIN, "nuts": Chain(warmup=50, draws=400, max_depth=8)}
+GROWTH, PATIENT_WARMUP, PATIENT_THINNING = 1.4, 120, 4
 USUAL_LEAPFROGS = 31
 ADVI_STEPS = 250  # in each round; the guide is renewed between rounds
 ADVI_STEP_SIZE = 0.5
@@ -57,14 +59,12 @@ def has_levelled(trace: Floats, tokens: float) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class Approximation:
-    """ADVI's last round."""
+class Stage:
+    """What one run of Stan is given. `init` has the guide's own scales and guessed means."""
 
     guide: Guide
     data: dict[str, Any]
-    draws: Draws
-    trace: Floats
-    levelled: bool
+    init: dict[str, Any]
 
 
 class StartRunner:
@@ -74,15 +74,18 @@ class StartRunner:
         self.stopped = threading.Event()
         self._problem = Problem(dataset, settings)
         self._seed, self._number, self._chain = settings.seed, number, CHAINS[settings.backend]
-        self._steps, self._iterations, self._sampling = 0, 0, False
+        self._steps = self._iterations = 0
+        self._running: Chain | None = None
 
     def share_done(self) -> float:
         fitting, chain = FEWEST_ROUNDS * ADVI_STEPS, self._chain
-        if self._sampling:
+        if self._running and self._running.draws == chain.draws:
+            chain = self._running
             self._iterations = max(self._iterations, self._problem.program.iterations_written())
-        done = min(self._steps, fitting) + USUAL_LEAPFROGS * self._iterations
-        planned = fitting + USUAL_LEAPFROGS * (chain.warmup + chain.draws)
-        return min(done / planned, 1)
+        done = min(self._steps, fitting) + USUAL_LEAPFROGS * self._iterations * chain.thin
+        return min(
+            done / (fitting + USUAL_LEAPFROGS * (chain.warmup + chain.draws * chain.thin)), 1
+        )
 
     def run(self) -> Start:
         """A start that crashes or does not converge is tried again, from a new point."""
@@ -101,54 +104,89 @@ class StartRunner:
         return Start(start.posterior, start.summary | {"seconds": seconds, "attempts": attempt + 1})
 
     def _attempt(self, seed: int, caution: float) -> Start:
-        self._steps, self._iterations, self._sampling = 0, 0, False
-        fitted = self._approximate(seed, caution * ADVI_STEP_SIZE)
-        self._check_not_stopped()
-        self._sampling = True
-        init, metric = self._chain_start(fitted.draws)
-        draws = self._problem.program.nuts(fitted.data, init, seed, self._chain, metric)
+        self._steps, self._iterations, self._running = 0, 0, None
+        stage, draws, trace = self._approximate(seed, caution * ADVI_STEP_SIZE)
+        metric = self._metric(draws)
+        stage, draws = self._sample(stage, draws, metric, seed)
         # The programs leave out the constant of each normal density.
-        elbo = fitted.trace[-3:].mean() - len(metric) * np.log(2 * np.pi) / 2
+        elbo = trace[-3:].mean() - len(metric) * np.log(2 * np.pi) / 2
         moving = draws["accept_stat__"].mean() > LOWEST_ACCEPTANCE
         summary = {
             "start": self._number + 1,
             "seed": seed,
             "elbo": round(float(elbo), 1),
             "iterations": self._steps,
-            "converged": bool(fitted.levelled and moving),
+            "converged": bool(moving and has_levelled(trace, len(self._problem.dataset.tokens))),
             "divergences": int(draws["divergent__"].sum()),
         }
-        return Start(self._problem.posterior(draws, fitted.guide), summary)
+        return Start(self._problem.posterior(draws, stage.guide), summary)
 
-    def _approximate(self, seed: int, step_size: float) -> Approximation:
+    def _approximate(self, seed: int, step_size: float) -> tuple[Stage, Draws, Floats]:
         """Rounds of ADVI, each guided by the one before, until the ELBO has levelled."""
         problem, words = self._problem, self._problem.words
         self._check_not_stopped()
         theta, log_phi = rough_fit(words, change_types(problem.dataset.changes)[0], problem.K, seed)
-        guide, scales = psi_guide(words, [(theta, log_phi)]), problem.structure.first_scales()
-        init = {"theta_raw": raw_theta(theta, words)}
+        guide, init = psi_guide(words, [(theta, log_phi)]), {"theta_raw": raw_theta(theta, words)}
+        stage = self._stage(guide, problem.structure.first_scales(), init)
         while True:
-            data, centres = problem.stan_input(guide, scales)
-            self._check_not_stopped()
             draws, trace = problem.program.advi(
-                data, init | scales | centres, seed, ADVI_STEPS, step_size, ADVI_DRAWS
+                stage.data, stage.init, seed, ADVI_STEPS, step_size, ADVI_DRAWS
             )
             self._steps += ADVI_STEPS
             levelled = has_levelled(trace, len(problem.dataset.tokens))
             if self._steps >= (FEWEST_ROUNDS if levelled else MOST_ROUNDS) * ADVI_STEPS:
-                return Approximation(guide, data, draws, trace, levelled)
-            guide = psi_guide(words, zip(*problem.theta_and_log_phi(draws, guide), strict=True))
-            scales = {name: np.median(draws[name], axis=0) for name in scales}
-            init = {name: draws[name].mean(axis=0) for name in draws if name.endswith("_raw")}
+                return stage, draws, trace
+            stage = self._next_stage(stage, draws)
 
-    def _chain_start(self, draws: Draws) -> tuple[dict[str, Any], Floats]:
-        """Where NUTS starts, and its metric. The guides have standardised all but the scales."""
+    def _sample(self, stage: Stage, draws: Draws, metric: Floats, seed: int) -> tuple[Stage, Draws]:
+        """NUTS from ADVI's last draw.
+
+        Where sound laws have few exceptions, ADVI finds far too little noise in the logits, and
+        the noise's scale mixes slowly. A short chain that shows this renews the guide, and a
+        longer, thinned one follows.
+        """
+        chain, noise = self._chain, self._problem.structure.noise
         init = {name: values[-1] for name, values in draws.items() if name.endswith("_raw")}
-        guided, spreads = sum(map(np.size, init.values())), []
-        for name in self._problem.structure.first_scales():
-            init[name] = np.median(draws[name], axis=0)
-            spreads.append(ADVI_OVERCONFIDENCE * np.log(draws[name]).std(axis=0).ravel())
-        return init, np.concatenate([*spreads, np.ones(guided)]).clip(max=1) ** 2
+        draws = self._nuts(stage, init | self._scales(draws), seed, SHORT_CHAIN, metric)
+        # Noise well below 1 hardly shapes a guide, however many times it grows.
+        if noise and np.hypot(1, np.median(draws[noise])) > GROWTH * np.hypot(1, stage.init[noise]):
+            stage = self._next_stage(stage, draws)
+            patient = replace(chain, warmup=PATIENT_WARMUP, thin=PATIENT_THINNING)
+            return stage, self._nuts(stage, stage.init, seed, patient, metric)
+        if chain != SHORT_CHAIN:
+            draws = self._nuts(
+                stage, {n: draws[n][-1] for n in init | stage.init}, seed, chain, metric
+            )
+        return stage, draws
+
+    def _nuts(
+        self, stage: Stage, init: dict[str, Any], seed: int, chain: Chain, metric: Floats
+    ) -> Draws:
+        self._check_not_stopped()
+        self._running, self._iterations = chain, 0
+        return self._problem.program.nuts(stage.data, init, seed, chain, metric)
+
+    def _next_stage(self, stage: Stage, draws: Draws) -> Stage:
+        problem = self._problem
+        thetas, log_phis = problem.theta_and_log_phi(draws, stage.guide)
+        guide = psi_guide(problem.words, zip(thetas, log_phis, strict=True))
+        init = {name: draws[name].mean(axis=0) for name in draws if name.endswith("_raw")}
+        return self._stage(guide, self._scales(draws), init)
+
+    def _stage(self, guide: Guide, scales: dict[str, Any], init: dict[str, Any]) -> Stage:
+        data, centres = self._problem.stan_input(guide, scales)
+        self._check_not_stopped()
+        return Stage(guide, data, init | scales | centres)
+
+    def _scales(self, draws: Draws) -> dict[str, Any]:
+        return {n: np.median(draws[n], axis=0) for n in self._problem.structure.first_scales()}
+
+    def _metric(self, draws: Draws) -> Floats:
+        """From ADVI's draws of the scales. The guides have standardised everything else."""
+        guided = sum(values[0].size for name, values in draws.items() if name.endswith("_raw"))
+        spreads = [np.log(draws[name]).std(axis=0).ravel() for name in self._scales(draws)]
+        widened = [ADVI_OVERCONFIDENCE * spread for spread in spreads]
+        return np.concatenate([*widened, np.ones(guided)]).clip(max=1) ** 2
 
     def _check_not_stopped(self) -> None:
         if self.stopped.is_set():

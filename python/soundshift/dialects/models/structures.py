@@ -33,6 +33,7 @@ class Structure:
 
     reported: tuple[str, ...] = ()  # the program's scalars that users see as scales
     dimensions: tuple[str, ...] = ()  # what each element of its `inv_rho` stands for
+    noise = ""  # the scale of each logit's own noise, if it is learned
     route = ""  # any approximation, in words
 
     def __init__(self, changes: pd.DataFrame) -> None:
@@ -52,12 +53,13 @@ class TypeEffects(Structure):
 
     reported: tuple[str, ...] = ("type_sd", "noise_sd", "alpha", "sigma")
     dimensions: tuple[str, ...] = ("change", "environment")
+    noise = "noise_sd"
 
     def first_scales(self) -> Values:
         return {"type_sd": 2.0, "noise_sd": 1.5, "noise_ratio": 0.5, "inv_rho_change": 2.0}
 
     def stan_data(self, guide: Guide, scales: Mapping[str, Any], K: int) -> Values:
-        effect, u = self._by_type(guide.blurred(scales["noise_sd"]), K)
+        effect, u = self._by_type(guide.blurred(scales[self.noise]), K)
         return {"T": len(u.pull) // K, "u_effect": effect, "u_guide": u.pair}
 
     def _by_type(self, guide: Guide, K: int) -> tuple[csr_array, Guide]:
@@ -78,7 +80,7 @@ class SharedMeans(TypeEffects):
     def stan_data(self, guide: Guide, scales: Mapping[str, Any], K: int) -> Values:
         _, source = change_types(self.changes)
         context = self.changes["context_id"].to_numpy()
-        guide = without_mu = guide.blurred(scales["noise_sd"])
+        guide = without_mu = guide.blurred(scales[self.noise])
         # u and mu explain the same data, so each is guided by what the other leaves over.
         for _ in range(BACKFITTING_ROUNDS):
             u_effect, u = self._by_type(without_mu, K)
@@ -95,6 +97,7 @@ class FeatureKernel(Structure):
     """Changes covary by the features that they share, with a length scale for each."""
 
     reported = ("alpha", "sigma")
+    noise = "sigma"
 
     def __init__(
         self,
@@ -118,7 +121,7 @@ class FeatureKernel(Structure):
         return np.exp(-0.5 * self.delta @ relevance)
 
     def stan_data(self, guide: Guide, scales: Mapping[str, Any], K: int) -> Values:
-        contrasts, guide = self.contrasts, guide.blurred(scales["sigma"])
+        contrasts, guide = self.contrasts, guide.blurred(scales[self.noise])
         effect = csr_array(guide.basis.T @ for_each_component(contrasts.design, K))
         factors = contrasts.factors(self.kernel(scales["inv_rho"] ** 2))
         rotation, z_guide = _guide_white_noise(guide, effect, factors, K)

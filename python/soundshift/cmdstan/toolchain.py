@@ -75,3 +75,6 @@ def _install(prefix: Path) -> None:
         ) from error
     finally:
         shutil.rmtree(downloads, ignore_errors=True)
+    # GCC's settings name the prefix unquoted, so a space in it would break every link.
+    for specs in prefix.glob("lib/gcc/*/*/specs"):
+        specs.write_bytes(specs.read_bytes().replace(os.fsencode(f"-rpath {prefix}/lib"), b""))

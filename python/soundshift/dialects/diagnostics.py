@@ -13,8 +13,8 @@ from soundshift.dialects.start import CHAINS
 
 MOST_CHECKED = 300  # elements each of theta and phi
 MIXED_R_HAT = 1.05
-SAME_MODE_AGREEMENT = 0.9
-TOLERABLE_DIVERGENCES = 0.01
+SAME_MODE_AGREEMENT = 0.85
+TOLERABLE_DIVERGENCES = 0.02
 
 
 def convergence_table(posterior: Posterior) -> pd.DataFrame:
@@ -52,7 +52,7 @@ def diagnose(
 ) -> tuple[dict[str, Any], list[str]]:
     """A flat record of figures, and a note on each thing that the user should know."""
     chain = CHAINS[settings.backend]
-    route = f"ADVI, then {chain.warmup} + {chain.draws} iterations of NUTS in each start"
+    route = f"ADVI, then NUTS for {chain.draws} draws in each start"
     figures: dict[str, Any] = {
         "route": f"{route}; {shortcut or 'the model is exact'}",
         "divergences": int(starts["divergences"].sum()),

@@ -1,0 +1,169 @@
+"""The admixture models beside NumPyro on the paper's corpus, in one run.
+
+`fits`: the time from command to CSV files, and the peer's time to the same held-out loss.
+`gradients`: one gradient in Stan, in a plain loop over words, and in NumPyro.
+`nuts`: effective draws per second of one BGP chain, warm-up included.
+"""
+
+import argparse
+import json
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+from measuring import SOUNDSHIFT, measure
+
+from soundshift import prepare, progress
+from soundshift.cmdstan.build import executable
+from soundshift.cmdstan.data import Positions
+from soundshift.cmdstan.runs import Program
+from soundshift.dialects.diagnostics import convergence_table
+from soundshift.dialects.folds import holdout_mask
+from soundshift.dialects.models.catalogue import MODELS
+from soundshift.dialects.models.guide import psi_guide, raw_theta
+from soundshift.dialects.models.initial import rough_fit
+from soundshift.dialects.models.structures import change_types
+from soundshift.dialects.posterior import Posterior, log_predictive
+from soundshift.dialects.problem import Problem
+from soundshift.dialects.settings import Settings
+from soundshift.dialects.start import run_start
+
+K, SEED, HOLDOUT = 10, 2019, 0.1
+PATIENCE = {"diagonal": 2, "bgp": 2, "ggp": 4}  # the peer gets this many times our time
+
+
+def corpus():
+    return prepare("cdial", alignments="supplied").dataset
+
+
+def fits(models):
+    for model in models:
+        executable(MODELS[model].program)
+        with tempfile.TemporaryDirectory() as out:
+            options = ["--alignments", "supplied", "--holdout", HOLDOUT, "--seed", SEED]
+            ours = measure(SOUNDSHIFT, "fit", "cdial", "--model", model, *options, "--out", out)
+            heldout = json.loads(Path(out, "run.json").read_text())["heldout"]
+            loss, baseline = heldout["loss"], heldout["baseline_loss"]
+            trace_file, limit = Path(out, "peer.json"), PATIENCE[model] * ours.seconds
+            peer = measure(sys.executable, __file__, "--peer", model, loss, limit, trace_file)
+            trace = json.loads(trace_file.read_text())
+        seconds, last = trace[-1]
+        best_at, best = min(trace, key=lambda point: point[1])
+        print(f"{model}: soundshift {ours}, loss {loss / baseline:.4f} of the baseline's")
+        print(
+            f"  NumPyro {'reached it in' if last <= loss else 'had not reached it after'} "
+            f"{seconds:.1f} s ({seconds / ours.seconds:.2f} times ours), with {peer.gigabytes:.2f} "
+            f"GB ({peer.gigabytes / ours.gigabytes:.2f} times ours). Its best: "
+            f"{best / baseline:.4f} at {best_at:.1f} s",
+            flush=True,
+        )
+
+
+def run_peer(model, wanted, limit, trace_file):
+    """The peer's clock runs while it prepares and steps, but not while it compiles or is scored."""
+    from numpyro_peer import Variational
+
+    began = time.perf_counter()
+    dataset = corpus()
+    held = holdout_mask(dataset, HOLDOUT, SEED)
+    train, test = (dataset.with_words(np.flatnonzero(side)) for side in (~held, held))
+    seconds, trace = time.perf_counter() - began, []
+    peer = Variational(model, train, K, Settings.starts)
+    with ThreadPoolExecutor(Settings.starts) as threads:
+        while not trace or (seconds < float(limit) and trace[-1][1] > float(wanted)):
+            began = time.perf_counter()
+            peer.advance(threads)
+            seconds += time.perf_counter() - began
+            trace.append(
+                (seconds, -log_predictive(peer.posterior(), test).sum() / len(test.tokens))
+            )
+    Path(trace_file).write_text(json.dumps(trace))
+
+
+def stan_gradient(program, data, init, steps):
+    """Seconds for a step of ADVI, which is one gradient and a little more."""
+
+    def seconds(count):
+        began = time.perf_counter()
+        program.advi(data, init, SEED, count, 0.1, 1)
+        return time.perf_counter() - began
+
+    return (seconds(10 + steps) - seconds(10)) / steps
+
+
+def gradients(models):
+    from numpyro_peer import Variational
+
+    dataset = corpus()
+    tokens, S = dataset.counts.tocoo(), len(dataset.changes)
+    word, change = (np.repeat(index, tokens.data.astype(int)) for index in tokens.coords)
+    data = {"K": K, "L": len(dataset.languages), "S": S, "W": len(dataset.words)}
+    data |= {
+        "R": len(dataset.context_start),
+        "context_start": Positions(np.append(dataset.context_start, S)),
+        "language": Positions(dataset.word_language),
+        "word_start": Positions(np.searchsorted(word, np.arange(data["W"] + 1))),
+        "change": Positions(change),
+    }
+    loop = stan_gradient(Program(Path(__file__).with_name("word_loop.stan")), data, {}, 100)
+    print(f"A loop over words in Stan: {1000 * loop:.1f} ms a gradient")
+    for model in models:
+        problem = Problem(dataset, Settings(model, K))
+        theta, log_phi = rough_fit(problem.words, change_types(dataset.changes)[0], K, SEED)
+        scales = problem.structure.first_scales()
+        data, init = problem.stan_input(psi_guide(problem.words, [(theta, log_phi)]), scales)
+        init |= scales | {"theta_raw": raw_theta(theta, problem.words)}
+        ours = stan_gradient(problem.program, data, init, 1000)
+        peer = Variational(model, dataset, K, 1).seconds_per_gradient()
+        print(
+            f"{model}: {1000 * ours:.1f} ms; the loop takes {loop / ours:.1f} times as long, "
+            f"NumPyro {peer / ours:.2f} times ({1000 * peer:.1f} ms)",
+            flush=True,
+        )
+
+
+def nuts(_):
+    from numpyro_peer import Variational
+
+    def report(name, posterior, began):
+        seconds, ess = time.perf_counter() - began, convergence_table(posterior)
+        rates = (f"{row.parameter} {row.ess / seconds:.2f}" for row in ess.itertuples())
+        print(f"{name}: {seconds:.0f} s; ESS a second: {', '.join(rates)}", flush=True)
+
+    dataset = corpus()
+    executable(MODELS["bgp"].program)
+    began = time.perf_counter()
+    ours = run_start(dataset, Settings("bgp", K, "nuts", seed=SEED), 0).posterior
+    scales = ("type_sd", "noise_sd")
+    report(
+        "soundshift", Posterior(ours.theta, ours.phi, {n: ours.scales[n] for n in scales}), began
+    )
+    peer = Variational("bgp", dataset, K, 1)
+    began = time.perf_counter()
+    with ThreadPoolExecutor(1) as thread:
+        for _ in range(10):
+            peer.advance(thread)
+    draws = {name: values[None] for name, values in peer.nuts(150, 200).items()}
+    phi = np.exp(draws["log_phi"]).swapaxes(-1, -2)
+    report("NumPyro", Posterior(draws["theta"], phi, {n: draws[n] for n in scales}), began)
+
+
+def main():
+    parts = {part.__name__: part for part in (fits, gradients, nuts)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
+    parser.add_argument("--models", nargs="+", choices=PATIENCE, default=PATIENCE)
+    parser.add_argument("--peer", nargs=4, help=argparse.SUPPRESS)
+    given = parser.parse_args()
+    progress.console.quiet = True
+    if given.peer:
+        return run_peer(*given.peer)
+    for name in given.parts:
+        parts[name](given.models)
+
+
+if __name__ == "__main__":
+    main()

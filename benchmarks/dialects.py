@@ -146,7 +146,7 @@ def nuts(_):
     with ThreadPoolExecutor(1) as thread:
         for _ in range(10):
             peer.advance(thread)
-    draws = {name: values[None] for name, values in peer.nuts(150, 200).items()}
+    draws = {name: values[None] for name, values in peer.nuts(150, 100).items()}
     phi = np.exp(draws["log_phi"]).swapaxes(-1, -2)
     report("NumPyro", Posterior(draws["theta"], phi, {n: draws[n] for n in scales}), began)
 

@@ -150,3 +150,9 @@ def test_finished_starts_are_reused_only_for_the_same_data_and_options(tmp_path,
 def test_bad_options_name_their_cause(options, cause):
     with pytest.raises(InputError, match=cause):
         Settings(**options)
+
+
+def test_too_many_components_for_the_changes_are_refused():
+    many = SMALL.changes.loc[SMALL.changes.index.repeat(100)]
+    with pytest.raises(InputError, match="limit of 400,000"):
+        infer(type(SMALL)(SMALL.words, many, SMALL.tokens, SMALL.languages), Settings(K=100))

@@ -45,6 +45,8 @@ Segments = Annotated[
 
 def results_folder(out: Path | None, data: str, leaf: str) -> Path:
     """`--out`, or by default `results/<data>/<leaf>`."""
-    path = Path(data)
-    name = path.resolve().parent.name if path.suffix == ".json" else path.stem
-    return out or Path("results") / name / leaf
+    path = Path(data).absolute()
+    # CLDF data sets all have the same file and folder names, so the folder above names them.
+    while path.suffix.lower() == ".json" or path.name == "cldf":
+        path = path.parent
+    return out or Path("results") / path.stem / leaf

@@ -11,7 +11,7 @@ from soundshift.errors import InputError
 BACKENDS = ("advi", "nuts")
 MOST_COMPONENTS = 100
 MOST_STARTS = 100
-MOST_LOGITS = 1_000_000  # components times changes
+MOST_TIMES_COMPONENTS = {"changes": 400_000, "words": 20_000_000}
 TOKENS_PER_COMPONENT = 100
 
 
@@ -47,9 +47,10 @@ class Settings:
         model = find_model(self.model)
         supported = min(len(dataset.languages), len(dataset.tokens) // TOKENS_PER_COMPONENT)
         K = self.K or min(model.components, max(2, supported))
-        if K * len(dataset.changes) > MOST_LOGITS:
-            raise InputError(
-                f"{K} components of {len(dataset.changes):,} changes pass the limit of "
-                f"{MOST_LOGITS:,} for their product. Lower -K, or raise --min-count."
-            )
+        for table, limit in MOST_TIMES_COMPONENTS.items():
+            if K * (rows := len(getattr(dataset, table))) > limit:
+                raise InputError(
+                    f"{K} components times {rows:,} {table} pass the limit of {limit:,}. "
+                    "Lower -K, or raise --min-count."
+                )
         return replace(self, K=K, priors={**model.priors, **self.priors})

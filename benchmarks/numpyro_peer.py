@@ -11,6 +11,7 @@ import jax.numpy as jnp
 import numpy as np
 import numpyro
 import numpyro.distributions as dist
+from jax.numpy.linalg import cholesky
 from numpyro.infer import MCMC, NUTS, SVI, Trace_ELBO, init_to_uniform, init_to_value
 from numpyro.infer.autoguide import AutoNormal
 from numpyro.infer.util import log_density
@@ -52,10 +53,8 @@ def build_model(name, dataset, K):
             return type_sd * normal("u", types.max() + 1)[types] + noise_sd * normal("noise", S)
         kernel = jnp.exp(-contrasts.delta @ inv_rho**2 / 2)
         values = jax.ops.segment_sum(terms.data * kernel[terms.col], terms.row, terms.shape[0])
-        f = jnp.concatenate([
-            jnp.linalg.cholesky(values[cells] + JITTER * jnp.eye(len(cells))) @ normal(f"z{at}", len(cells))
-            for at, cells in enumerate(contrasts.cells)
-        ])  # fmt: skip
+        blocks = [values[cells] + JITTER * jnp.eye(len(cells)) for cells in contrasts.cells]
+        f = jnp.vstack([cholesky(b) @ normal(f"z{at}", len(b)) for at, b in enumerate(blocks)])
         return (sigma * normal("noise", S)).at[design.row].add(alpha * f[design.col])
 
     def model():

@@ -1,11 +1,14 @@
 """Starts, their pooling, and recovery of truth drawn from the models themselves."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from planted import planted_dataset, planted_truth
+from scipy.linalg import block_diag
 
+from planted import planted_dataset, planted_truth
 from soundshift.cmdstan.runs import Program
 from soundshift.dialects.inference import infer
 from soundshift.dialects.matching import agreement, pool
@@ -63,8 +66,6 @@ def test_a_cut_kernel_is_exact_within_its_blocks(example):
     relevance = np.random.default_rng(0).exponential(0.5, 18)
 
     def of_changes(contrasts):
-        from scipy.linalg import block_diag
-
         factor = block_diag(*contrasts.factors(np.exp(-contrasts.delta @ relevance / 2)))
         return (contrasts.design @ factor) @ (contrasts.design @ factor).T
 
@@ -74,9 +75,8 @@ def test_a_cut_kernel_is_exact_within_its_blocks(example):
 
 @pytest.mark.parametrize("model", ["diagonal", "bgp", "ggp", "shared"])
 def test_one_component_and_changes_that_no_feature_tells_apart(model):
-    changes = SMALL.changes.assign(source="a", outcome=["a", "aː", "æː"] * 15)
-    changes["outcome"] = changes["outcome"].replace("æː", "aˑ")
-    dataset = type(SMALL)(SMALL.words, changes, SMALL.tokens, SMALL.languages)
+    changes = SMALL.changes.assign(source="a", outcome=["a", "aː", "aˑ"] * 15)
+    dataset = replace(SMALL, changes=changes)
     posterior = run_start(dataset, Settings(model, K=1), 0).posterior
     assert (posterior.theta == 1).all()
     np.testing.assert_allclose(dataset.context_totals(posterior.phi), 1, atol=1e-6)
@@ -155,4 +155,4 @@ def test_bad_options_name_their_cause(options, cause):
 def test_too_many_components_for_the_changes_are_refused():
     many = SMALL.changes.loc[SMALL.changes.index.repeat(100)]
     with pytest.raises(InputError, match="limit of 400,000"):
-        infer(type(SMALL)(SMALL.words, many, SMALL.tokens, SMALL.languages), Settings(K=100))
+        infer(replace(SMALL, changes=many), Settings(K=100))

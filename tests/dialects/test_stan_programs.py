@@ -1,7 +1,5 @@
 """The Stan programs against plain, dense statements of the paper's equations."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -15,6 +13,7 @@ from soundshift.dialects.models.initial import rough_fit
 from soundshift.dialects.models.structures import change_types
 from soundshift.dialects.problem import Problem
 from soundshift.dialects.settings import Settings
+from soundshift.dialects.start import run_start
 from soundshift.phonology.features import features
 
 K = 2
@@ -226,10 +225,7 @@ def test_theta_has_its_prior_whatever_the_warp(model):
 
 
 def test_dirichlet_prior_gives_the_conjugate_posterior():
-    from soundshift.dialects.start import run_start
-
     dataset = small_dataset(3)
-    dataset = replace(dataset, words=dataset.words.assign(etymon="", reflex=""))
     phi = run_start(dataset, Settings("dirichlet", K=1, backend="nuts"), 0).posterior.phi[0, :, 0]
     weights = dataset.counts.sum(axis=0) + 0.5
     mean = weights / dataset.context_totals(weights)

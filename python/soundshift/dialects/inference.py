@@ -4,7 +4,7 @@ import hashlib
 import json
 import zipfile
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -61,7 +61,7 @@ def infer(
         threadpool_limits(1),
         ThreadPoolExecutor(max(workers, 1)) as threads,
     ):
-        jobs = []
+        jobs: list[Future[None]] = []
         with stopping_children(until=lambda: not wait(jobs, timeout=0.05).not_done):
             try:
                 jobs += [threads.submit(run, number) for number in missing]
@@ -97,11 +97,11 @@ def _code_hash() -> bytes:
 
 def _save(start: Start, path: Path) -> None:
     posterior = start.posterior
-    arrays = {"theta": posterior.theta, "phi": posterior.phi, "summary": json.dumps(start.summary)}
+    arrays = {"theta": posterior.theta, "phi": posterior.phi}
     for group in _NAMED_DRAWS:
         arrays |= {f"{group} {name}": draws for name, draws in getattr(posterior, group).items()}
     path.parent.mkdir(parents=True, exist_ok=True)
-    np.savez(path, allow_pickle=False, **arrays)
+    np.savez(path, allow_pickle=False, summary=json.dumps(start.summary), **arrays)
 
 
 def _load(path: Path | None) -> Start | None:

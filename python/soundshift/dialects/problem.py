@@ -29,9 +29,9 @@ class Problem:
         self, guide: Guide, scales: Mapping[str, Any]
     ) -> tuple[dict[str, Any], dict[str, Floats]]:
         """The data, and the values that put the guided parameters at their guessed means."""
-        data = {"basis": guide.basis, "psi_guide": guide.pair}
+        data: dict[str, Any] = {"basis": guide.basis, "psi_guide": guide.pair}
         data |= self.structure.stan_data(guide, scales, self.K)
-        centres = {
+        centres: dict[str, Floats] = {
             name.replace("_guide", "_raw"): np.zeros(len(pair[0]))
             for name, pair in data.items()
             if name.endswith("_guide")

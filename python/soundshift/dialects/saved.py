@@ -139,7 +139,7 @@ def load_fit(folder: str | PathLike[str]) -> Fit:
         xr.load_dataset(folder / DRAWS_FILE, group=group, engine="h5netcdf")
         for group in ("posterior", "sample_stats")
     )
-    dimensions = draws["dimension"].to_numpy() if "relevance" in draws else []
+    dimensions = draws["dimension"].to_numpy().tolist() if "relevance" in draws else []
     posterior = Posterior(
         draws["theta"].to_numpy(),
         draws["phi"].to_numpy(),

@@ -19,7 +19,7 @@ LABEL_INFORMATION = 0.3
 
 @dataclass(frozen=True, eq=False)
 class Guide:
-    """exp(pull * x - precision * x^2 / 2), for coordinates x. `basis @ x` is what they stand for."""
+    """exp(pull * x - precision * x^2 / 2), for coordinates x that stand for `basis @ x`."""
 
     basis: csr_array
     precision: Floats

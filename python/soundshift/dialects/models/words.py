@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property, reduce
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -26,7 +27,7 @@ class Words:
         counts.sum_duplicates()
         packed = np.column_stack([counts.indices, counts.data]).astype(np.int32).tobytes()
         edges = (counts.indptr * 8).tolist()
-        keys = [packed[first:last] for first, last in zip(edges, edges[1:], strict=False)]
+        keys = [packed[first:last] for first, last in pairwise(edges)]
         bag, _ = pd.factorize(np.array(keys, dtype=object))
         _, example = np.unique(bag, return_index=True)
         # Bags of one length stand together, so that the processor predicts each loop's end.

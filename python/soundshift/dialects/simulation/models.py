@@ -56,7 +56,7 @@ def redraw(
     phi = weights / design.context_totals(weights)
 
     component = (
-        theta.cumsum(axis=1)[design.word_language, :-1].T < random.random(len(design.words))
+        random.random(len(design.words)) > theta.cumsum(axis=1)[design.word_language, :-1].T
     ).sum(0)
     word = pd.Index(design.words["word_id"]).get_indexer(design.tokens["word_id"])
     context = design.change_context[design.tokens["change_id"] - 1]

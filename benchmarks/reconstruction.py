@@ -138,12 +138,12 @@ def by_command(model, path, target):
 
 
 def by_lingrex(path, target):
-    """A linear SVM on trimmed alignments, with prosodic and word-edge features."""
+    """A linear SVM on trimmed alignments, with positional, prosodic and word-edge features."""
     from lingrex.reconstruct import PatternReconstructor, transform_alignment
     from sklearn.svm import SVC
 
-    model = PatternReconstructor(path, target, ref="cogid", fuzzy=False)
-    features = partial(transform_alignment, prosody=True, startend=True)
+    model = PatternReconstructor(path, target, ref="cogid", fuzzy=False, transcription="tokens")
+    features = partial(transform_alignment, position=True, prosody=True, startend=True)
     model.fit(clf=SVC(kernel="linear"), onehot=True, func=features)
     rows = []
     for name, words in read_tsv(path).groupby("COGID"):

@@ -59,6 +59,7 @@ reconstruct trees: setup
 	$(SOUNDSHIFT) $@ "$$DATA" $(SEED_FLAG) $(OUT_FLAG) $(ARGS)
 
 test: setup
+	$(SOUNDSHIFT) compile
 	$(BIN)/pytest $(ARGS)
 
 lint: setup

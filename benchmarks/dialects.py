@@ -14,8 +14,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
-from measuring import SOUNDSHIFT, measure
 
+from measuring import SOUNDSHIFT, measure
 from soundshift import prepare, progress
 from soundshift.cmdstan.build import executable
 from soundshift.cmdstan.data import Positions

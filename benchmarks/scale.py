@@ -5,7 +5,6 @@ import tempfile
 from pathlib import Path
 
 from measuring import SOUNDSHIFT, measure
-
 from soundshift.dialects.dataset import Dataset
 from soundshift.dialects.simulation.corpus import simulate
 

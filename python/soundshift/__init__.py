@@ -11,6 +11,7 @@ _HOMES = {
     "align": "alignment.command",
     "prepare": "dialects.preparing",
     "fit": "dialects.fitting",
+    "compile_models": "dialects.models.catalogue",
     "load_fit": "dialects.saved",
     "compare": "reporting.comparing",
     "predict": "dialects.predicting",

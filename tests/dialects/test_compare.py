@@ -15,7 +15,7 @@ import loopback_only
 import soundshift
 from soundshift.cli import main
 from soundshift.dialects.baselines import strong_log_lik
-from soundshift.dialects.comparing import executors, grid, validating
+from soundshift.dialects.comparing import cluster, grid, validating
 from soundshift.dialects.comparing.saved import load_comparison
 from soundshift.dialects.folds import fold_of
 from soundshift.dialects.inference import infer
@@ -113,7 +113,7 @@ def test_bad_options_are_refused_before_any_fit(data, tmp_path, fits_run, capsys
 
 
 def test_a_scheduler_that_does_not_answer_is_named(data, monkeypatch):
-    monkeypatch.setattr(executors, "SECONDS_TO_CONNECT", 0.2)
+    monkeypatch.setattr(cluster, "SECONDS_TO_CONNECT", 0.2)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"

@@ -7,7 +7,7 @@ from soundshift.cli.options import Out, Seed, results_folder
 
 def command(
     out: Out = None,
-    starts: Annotated[int, Option(min=1, help="Independent starts of each model.")] = 3,
+    starts: Annotated[int, Option(min=1, help="Independent starts of each model.")] = 4,
     seed: Seed = 1,
 ) -> None:
     """Repeat Cathcart (2019): three models, five figures, and our values beside the paper's."""

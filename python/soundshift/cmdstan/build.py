@@ -7,16 +7,19 @@ import re
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Collection
 from functools import cache
 from pathlib import Path
 
 from filelock import FileLock
 
 from soundshift import progress
-from soundshift.cmdstan.processes import stopping_children
 from soundshift.cmdstan.toolchain import Toolchain, find_toolchain
 from soundshift.errors import RunError
 from soundshift.locations import STAN_DIR, cache_dir
+from soundshift.processes import available_cores, local_cores
+
+MOST_COMPILERS = 3  # each takes over 2 GB
 
 _INCLUDE = re.compile(r"^ *#include +(\S+)", re.MULTILINE)
 _MAIN_OBJECT = "src/cmdstan/main.o"
@@ -34,6 +37,13 @@ def source_text(source: Path) -> str:
     return _INCLUDE.sub(lambda include: source_text(STAN_DIR / include[1]), text)
 
 
+def compile_all(sources: Collection[Path]) -> None:
+    find_toolchain()
+    workers = min(available_cores(), MOST_COMPILERS)
+    with progress.step("Compiling"), local_cores(workers) as threads:
+        list(threads.map(executable, sorted(sources)))
+
+
 def executable(source: Path) -> Path:
     toolchain, text = find_toolchain(), source_text(source)
     program = cache_dir("programs") / f"{source.stem}-{_digest(_build_key(toolchain) + text)}"
@@ -47,7 +57,7 @@ def executable(source: Path) -> Path:
 
 def _compile(text: str, program: Path, toolchain: Toolchain) -> None:
     # make cannot handle a space in a path, so it sees only a scratch folder and links in it.
-    with tempfile.TemporaryDirectory(prefix="soundshift-") as scratch, stopping_children():
+    with tempfile.TemporaryDirectory(prefix="soundshift-") as scratch:
         build = Path(scratch)
         (build / "program.stan").write_text(text, encoding="utf-8")
         # An outer make (`make fit-ggp K=5`) must not pass its variables on to CmdStan's.

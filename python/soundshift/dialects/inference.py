@@ -4,7 +4,6 @@ import hashlib
 import json
 import zipfile
 from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -12,16 +11,16 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from threadpoolctl import threadpool_limits
 
 from soundshift import locations, progress
-from soundshift.cmdstan.processes import available_cores, stopping_children
 from soundshift.dialects.dataset import Dataset
 from soundshift.dialects.matching import agreement, pool
+from soundshift.dialects.models.catalogue import compile_models
 from soundshift.dialects.models.words import Words
 from soundshift.dialects.posterior import Posterior
 from soundshift.dialects.settings import Settings
 from soundshift.dialects.start import Start, StartRunner
+from soundshift.processes import available_cores, local_cores
 
 START_COLUMNS = [
     *("start", "seed", "elbo", "iterations", "seconds", "converged", "agreement"),
@@ -44,6 +43,7 @@ def infer(
     if starts:
         progress.say(f"Reusing {len(starts)} of {settings.starts} starts from an earlier run.")
     missing = [number for number in range(settings.starts) if number not in starts]
+    compile_models([settings.model])
     runners = {number: StartRunner(dataset, settings, number) for number in missing}
 
     def run(number: int) -> None:
@@ -55,21 +55,16 @@ def infer(
         return sum(runner.share_done() for runner in runners.values())
 
     # Three starts on two cores end sooner all at once than two and then one.
-    workers = available_cores() if len(missing) >= 2 * available_cores() else len(missing)
+    workers = len(missing) if len(missing) < 2 * available_cores() else None
     with (
         progress.step(f"Fitting {settings.model}", len(runners), done),
-        threadpool_limits(1),
-        ThreadPoolExecutor(max(workers, 1)) as threads,
+        local_cores(workers) as threads,
     ):
-        jobs: list[Future[None]] = []
-        with stopping_children(until=lambda: not wait(jobs, timeout=0.05).not_done):
-            try:
-                jobs += [threads.submit(run, number) for number in missing]
-                for job in jobs:
-                    job.result()
-            finally:
-                for runner in runners.values():
-                    runner.stopped.set()
+        try:
+            list(threads.map(run, missing))
+        finally:
+            for runner in runners.values():
+                runner.stopped.set()
         return combine([starts[number] for number in range(settings.starts)], dataset)
 
 

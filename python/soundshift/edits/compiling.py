@@ -11,8 +11,8 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.extending import register_jitable
 
-from soundshift.cmdstan.processes import available_cores
 from soundshift.locations import cache_dir
+from soundshift.processes import available_cores
 from soundshift.progress import say
 
 Function = TypeVar("Function", bound=Callable[..., Any])

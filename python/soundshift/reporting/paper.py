@@ -7,6 +7,7 @@ import pandas as pd
 
 from soundshift import progress
 from soundshift.dialects.fitting import fit
+from soundshift.dialects.models.catalogue import compile_models
 from soundshift.dialects.settings import Settings
 from soundshift.reporting.checking import CHECKS_FILE, Checks, check_together
 from soundshift.reporting.folders import Folder, publish
@@ -40,6 +41,7 @@ def paper(
     folder = Path(out) if out else None
     if folder:
         check_destination(folder, "paper", [TABLE_FILE, CHECKS_FILE])
+    compile_models(MODELS)
     fits = []
     for number, model in enumerate(MODELS, start=1):
         progress.say(f"Model {number} of {len(MODELS)}: {model}")

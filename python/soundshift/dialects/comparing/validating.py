@@ -10,16 +10,18 @@ from typing import Any
 import numpy as np
 
 from soundshift import progress
-from soundshift.dialects.comparing.executors import dask_cluster, local_cores
+from soundshift.dialects.comparing.cluster import dask_cluster
 from soundshift.dialects.comparing.grid import Grid
 from soundshift.dialects.comparing.saved import NULL_FILE, TABLE_FILE, Comparison
 from soundshift.dialects.comparing.verdict import Judge
 from soundshift.dialects.dataset import Dataset
 from soundshift.dialects.folds import fold_of
+from soundshift.dialects.models.catalogue import compile_models
 from soundshift.dialects.preparing import prepare
 from soundshift.dialects.settings import Settings
 from soundshift.errors import InputError
 from soundshift.inputs.reading import Data
+from soundshift.processes import local_cores
 from soundshift.storage.folder import check_destination, replacing, scratch_in
 from soundshift.storage.tables import write_table
 
@@ -67,6 +69,8 @@ def compare(
     candidates = [settings.resolved(dataset) for settings in settings_for(sizes)]
     fold = fold_of(dataset, folds, seed)
     judge = Judge(dataset, fold)
+    if not scheduler:
+        compile_models(models)
     with dask_cluster(scheduler) if scheduler else local_cores() as executor:
         grid = Grid(executor, fold, folder and scratch_in(folder, "scores"))
         scores = grid.cross_validate("Cross-validating", dataset, candidates)

@@ -1,12 +1,13 @@
 """Every model that users can name. A new prior is one Stan program and one entry here."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
 import pandas as pd
 
+from soundshift.cmdstan.build import compile_all
 from soundshift.dialects.models.dimensions import CHANGE_AND_SIDES
 from soundshift.dialects.models.structures import (
     AdditiveKernel,
@@ -58,3 +59,8 @@ def find_model(name: str) -> Model:
     if name not in MODELS:
         raise InputError(f"There is no model {name!r}. Choose from: {', '.join(MODELS)}.")
     return MODELS[name]
+
+
+def compile_models(names: Iterable[str] = MODELS) -> None:
+    """Install CmdStan and compile these models side by side, unless the cache has them."""
+    compile_all({find_model(name).program for name in names})

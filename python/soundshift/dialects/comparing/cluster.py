@@ -1,38 +1,14 @@
-"""Where a grid's jobs run. To the grid, both places are a `concurrent.futures.Executor`."""
+"""A Dask cluster as a `concurrent.futures.Executor`, which is all that a grid knows of it."""
 
 import logging
-import threading
-import time
 from collections.abc import Iterator
-from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
 
-from threadpoolctl import threadpool_limits
-
 from soundshift import progress
-from soundshift.cmdstan.processes import available_cores, stopping_children
 from soundshift.errors import InputError, RunError
 
 SECONDS_TO_CONNECT = 10
-
-
-@contextmanager
-def local_cores() -> Iterator[Executor]:
-    """A thread for each core. Threads suffice, since each mostly waits for CmdStan."""
-    threads: list[threading.Thread] = []
-    executor = ThreadPoolExecutor(
-        available_cores(), initializer=lambda: threads.append(threading.current_thread())
-    )
-
-    def have_ended() -> bool:
-        time.sleep(0.05)
-        return not any(thread.is_alive() for thread in threads)
-
-    with threadpool_limits(1), executor, stopping_children(until=have_ended):
-        try:
-            yield executor
-        finally:
-            executor.shutdown(wait=False, cancel_futures=True)
 
 
 @contextmanager

@@ -12,6 +12,7 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
@@ -94,6 +95,16 @@ def stan_gradient(program, data, init, steps):
     return (seconds(10 + steps) - seconds(10)) / steps
 
 
+def word_loops():
+    """The loop over words with our compiler flags, then with CmdStan's own."""
+    source = Path(__file__).with_name("word_loop.stan")
+    yield Program(source)
+    plain = {"_MAKE_VARIABLES": (), "_NO_CHECKS": (), "_NATIVE": (), "_build_key": repr}
+    with patch.multiple("soundshift.cmdstan.build", **plain):
+        program = Program(source)
+    yield program
+
+
 def gradients(models):
     from numpyro_peer import Variational
 
@@ -108,8 +119,8 @@ def gradients(models):
         "word_start": Positions(np.searchsorted(word, np.arange(data["W"] + 1))),
         "change": Positions(change),
     }
-    loop = stan_gradient(Program(Path(__file__).with_name("word_loop.stan")), data, {}, 100)
-    print(f"A loop over words in Stan: {1000 * loop:.1f} ms a gradient")
+    loop, plain = (stan_gradient(program, data, {}, 200) for program in word_loops())
+    print(f"A loop over words: {1000 * plain:.1f} ms, or {1000 * loop:.1f} ms built as ours are")
     for model in models:
         problem = Problem(dataset, Settings(model, K))
         theta, log_phi = rough_fit(problem.words, change_types(dataset.changes)[0], K, SEED)
@@ -119,8 +130,8 @@ def gradients(models):
         ours = stan_gradient(problem.program, data, init, 1000)
         peer = Variational(model, dataset, K, 1).seconds_per_gradient()
         print(
-            f"{model}: {1000 * ours:.1f} ms; the loop takes {loop / ours:.1f} times as long, "
-            f"NumPyro {peer / ours:.2f} times ({1000 * peer:.1f} ms)",
+            f"{model}: {1000 * ours:.1f} ms; the loop takes {plain / ours:.1f} or "
+            f"{loop / ours:.1f} times as long, NumPyro {peer / ours:.2f} times ({1000 * peer:.1f} ms)",
             flush=True,
         )
 

@@ -1,14 +1,15 @@
 // Equation 3 of Cathcart (2019), for all words at once.
 //
 // Both guards below subtract a smooth maximum, 64 * log(sum(exp(x / 64))), before exp().
-// It cancels exactly, and holds while |x| < 45,000.
+// It cancels exactly, and holds while |x| < 45,000. A norm of high order tells, more cheaply than
+// max(), when |x| might pass 600.
 
 // log softmax of psi within each context. `context_sum` adds up each context's changes.
 vector log_softmax_by_context(vector psi,
                               data tuple(vector, array[] int, array[] int) context_sum,
                               data array[] int context) {
   vector[rows(psi)] shifted = psi;
-  if (log_sum_exp(psi) > 600) {
+  if (dot_self(square(psi)) > 600 ^ 4) {
     shifted = psi - 64 * log(times(context_sum, exp(psi / 64)))[context];
   }
   return shifted - log(times(context_sum, exp(shifted)))[context];
@@ -23,23 +24,24 @@ real words_log_lik(matrix log_theta, vector log_phi,
   int K = rows(log_theta);
   int S = rows(log_phi) %/% K;
   int B = size(bags.3) - 1;
-  matrix[K, B] log_bag;
+  matrix[B, K] log_bag;
   for (k in 1:K) {
-    log_bag[k] = times(bags, segment(log_phi, (k - 1) * S + 1, S))';
+    log_bag[:, k] = times(bags, segment(log_phi, (k - 1) * S + 1, S));
   }
   real total = 0;
-  if (longest * log_sum_exp(-log_phi) > 600) {
-    row_vector[B] shift = 64 * log(ones_row_vector(K) * exp(log_bag / 64));
+  if (dot_self(square(square(log_phi))) > (600 / longest) ^ 8) {
+    vector[B] shift = 64 * log(exp(log_bag / 64) * ones_vector(K));
     log_bag = log_bag - rep_matrix(shift, K);
-    total += sum(times(words, shift'));
+    total += sum(times(words, shift));
   }
-  matrix[K, B] bag = exp(log_bag);
-  matrix[cols(log_theta), K] theta = exp(log_theta)';
-  for (l in 1:rows(theta)) {
+  matrix[B, K] bag = exp(log_bag);
+  matrix[K, cols(log_theta)] theta = exp(log_theta);
+  for (l in 1:cols(theta)) {
     int first = words.3[l];
     int n = words.3[l + 1] - first;
     if (n > 0) {
-      total += log(theta[l] * bag[:, segment(words.2, first, n)]) * segment(words.1, first, n);
+      vector[n] probability = bag[segment(words.2, first, n)] * theta[:, l];
+      total += dot_product(segment(words.1, first, n), log(probability));
     }
   }
   return total;

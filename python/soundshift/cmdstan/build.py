@@ -28,7 +28,12 @@ _MAKE_VARIABLES = ("STANCFLAGS=--O1", "O=2", "PRECOMPILED_HEADERS=false")
 _NO_CHECKS = ("-DSTAN_NO_RANGE_CHECKS", "-DNDEBUG")
 # With wide vector instructions, Eigen would align memory differently from CmdStan's ready-made
 # main object, which takes two minutes to rebuild. Plain malloc and unaligned moves suit both.
-_NATIVE = ("-march=native", "-DEIGEN_MALLOC_ALREADY_ALIGNED=1", "-Wa,-muse-unaligned-vector-move")
+_NATIVE = (
+    "-march=native",
+    "-DEIGEN_MALLOC_ALREADY_ALIGNED=1",
+    "-Wa,-muse-unaligned-vector-move",
+    "-fvect-cost-model=dynamic",
+)
 
 
 def source_text(source: Path) -> str:

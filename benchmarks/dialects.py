@@ -131,7 +131,7 @@ def gradients(models):
         peer = Variational(model, dataset, K, 1).seconds_per_gradient()
         print(
             f"{model}: {1000 * ours:.1f} ms; the loop takes {plain / ours:.1f} or "
-            f"{loop / ours:.1f} times as long, NumPyro {peer / ours:.2f} times ({1000 * peer:.1f} ms)",
+            f"{loop / ours:.1f} times as long, NumPyro {peer / ours:.2f} times",
             flush=True,
         )
 

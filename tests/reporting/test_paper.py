@@ -22,7 +22,7 @@ def requests(monkeypatch):
 
 def test_three_models_five_figures_and_the_table(tmp_path, requests, capsys):
     assert main(["paper", "--out", str(tmp_path), "--seed", "7"]) == 0
-    options = {"alignments": "supplied", "starts": 3, "seed": 7}
+    options = {"alignments": "supplied", "starts": 4, "seed": 7}
     assert requests == [("cdial", model, options) for model in ("diagonal", "bgp", "ggp")]
 
     table = pd.read_csv(tmp_path / "paper.csv", index_col=["statistic", "model"])

@@ -8,8 +8,7 @@ import pandas as pd
 import xarray as xr
 
 from soundshift.dialects.posterior import Posterior
-from soundshift.dialects.settings import Settings
-from soundshift.dialects.start import CHAINS
+from soundshift.dialects.start import LONG_CHAIN
 
 MOST_CHECKED = 300  # elements each of theta and phi
 MIXED_R_HAT = 1.05
@@ -46,13 +45,11 @@ def convergence_table(posterior: Posterior) -> pd.DataFrame:
 def diagnose(
     posterior: Posterior,
     starts: pd.DataFrame,
-    settings: Settings,
     shortcut: str,
     convergence: pd.DataFrame | None,
 ) -> tuple[dict[str, Any], list[str]]:
     """A flat record of figures, and a note on each thing that the user should know."""
-    chain = CHAINS[settings.backend]
-    route = f"ADVI, then NUTS for {chain.draws} draws in each start"
+    route = f"ADVI, then NUTS for {posterior.theta.shape[1]} draws in each start"
     figures: dict[str, Any] = {
         "route": f"{route}; {shortcut or 'the model is exact'}",
         "divergences": int(starts["divergences"].sum()),
@@ -74,7 +71,7 @@ def diagnose(
             "components that recur (recurrence.csv)."
         )
     if convergence is not None:
-        saturated = posterior.sampler["tree_depth"] >= chain.max_depth
+        saturated = posterior.sampler["tree_depth"] >= LONG_CHAIN.max_depth
         figures["share_at_max_tree_depth"] = round(float(saturated.mean()), 3)
         figures["lowest_ess"] = round(convergence["ess"].fillna(np.inf).min())
         if not np.isnan(worst := convergence["r_hat"].max()):

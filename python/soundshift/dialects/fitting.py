@@ -74,9 +74,7 @@ def fit(
     with progress.step("Summarising the draws"):
         convergence = convergence_table(posterior) if backend == "nuts" else None
         shortcut = find_model(model).structure(dataset.changes).route
-        run["diagnostics"], run["notes"] = diagnose(
-            posterior, table, settings, shortcut, convergence
-        )
+        run["diagnostics"], run["notes"] = diagnose(posterior, table, shortcut, convergence)
         run["versions"] = {"cmdstan": find_toolchain().version} | {p: version(p) for p in _PACKAGES}
         heldout = pd.DataFrame({"word_id": test.words["word_id"], "log_lik": np.nan})
         if holdout:

@@ -22,8 +22,7 @@ from soundshift.dialects.problem import Problem
 from soundshift.dialects.settings import Settings
 from soundshift.errors import RunError
 
-SHORT_CHAIN = Chain(warmup=16, draws=48, max_depth=5)
-CHAINS = {"advi": SHORT_CHAIN, "nuts": Chain(warmup=50, draws=400, max_depth=8)}
+LONG_CHAIN = Chain(warmup=50, draws=400, max_depth=8)
 GROWTH, PATIENT_WARMUP, PATIENT_THINNING = 1.4, 120, 4
 USUAL_LEAPFROGS = 31
 ADVI_STEPS = 250  # in each round; the guide is renewed between rounds
@@ -47,6 +46,11 @@ class Start:
 def run_start(dataset: Dataset, settings: Settings, number: int) -> Start:
     """Run start `number`, counted from 0. It needs one core and depends on no other start."""
     return StartRunner(dataset, settings, number).run()
+
+
+def short_chain(tokens: int) -> Chain:
+    """More data narrows the posterior, so that ADVI's solution lies more deviations from it."""
+    return Chain(warmup=int(np.clip(np.sqrt(tokens) / 5, 16, 48)), draws=48, max_depth=5)
 
 
 def has_levelled(trace: Floats, tokens: float) -> bool:
@@ -73,7 +77,9 @@ class StartRunner:
     def __init__(self, dataset: Dataset, settings: Settings, number: int) -> None:
         self.stopped = threading.Event()
         self._problem = Problem(dataset, settings)
-        self._seed, self._number, self._chain = settings.seed, number, CHAINS[settings.backend]
+        self._seed, self._number = settings.seed, number
+        self._short = short_chain(len(dataset.tokens))
+        self._chain = LONG_CHAIN if settings.backend == "nuts" else self._short
         self._steps = self._iterations = 0
         self._running: Chain | None = None
 
@@ -147,13 +153,13 @@ class StartRunner:
         """
         chain, noise = self._chain, self._problem.structure.noise
         init = {name: values[-1] for name, values in draws.items() if name.endswith("_raw")}
-        draws = self._nuts(stage, init | self._scales(draws), seed, SHORT_CHAIN, metric)
+        draws = self._nuts(stage, init | self._scales(draws), seed, self._short, metric)
         # Noise well below 1 hardly shapes a guide, however many times it grows.
         if noise and np.hypot(1, np.median(draws[noise])) > GROWTH * np.hypot(1, stage.init[noise]):
             stage = self._next_stage(stage, draws)
             patient = replace(chain, warmup=PATIENT_WARMUP, thin=PATIENT_THINNING)
             return stage, self._nuts(stage, stage.init, seed, patient, metric)
-        if chain != SHORT_CHAIN:
+        if chain != self._short:
             draws = self._nuts(
                 stage, {n: draws[n][-1] for n in init | stage.init}, seed, chain, metric
             )

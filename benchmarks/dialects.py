@@ -85,14 +85,15 @@ def run_peer(model, wanted, limit, trace_file):
 
 
 def stan_gradient(program, data, init, steps):
-    """Seconds for a step of ADVI, which is one gradient and a little more."""
+    """Seconds for a step of ADVI, which is one gradient and a little more. The best of five."""
 
     def seconds(count):
         began = time.perf_counter()
         program.advi(data, init, SEED, count, 0.1, 1)
         return time.perf_counter() - began
 
-    return (seconds(10 + steps) - seconds(10)) / steps
+    long, short = (min(seconds(count) for _ in range(5)) for count in (10 + steps, 10))
+    return (long - short) / steps
 
 
 def word_loops():
@@ -119,7 +120,7 @@ def gradients(models):
         "word_start": Positions(np.searchsorted(word, np.arange(data["W"] + 1))),
         "change": Positions(change),
     }
-    loop, plain = (stan_gradient(program, data, {}, 200) for program in word_loops())
+    loop, plain = (stan_gradient(program, data, {}, 100) for program in word_loops())
     print(f"A loop over words: {1000 * plain:.1f} ms, or {1000 * loop:.1f} ms built as ours are")
     for model in models:
         problem = Problem(dataset, Settings(model, K))
@@ -127,8 +128,8 @@ def gradients(models):
         scales = problem.structure.first_scales()
         data, init = problem.stan_input(psi_guide(problem.words, [(theta, log_phi)]), scales)
         init |= scales | {"theta_raw": raw_theta(theta, problem.words)}
-        ours = stan_gradient(problem.program, data, init, 1000)
-        peer = Variational(model, dataset, K, 1).seconds_per_gradient()
+        ours = stan_gradient(problem.program, data, init, 400)
+        peer = min(map(Variational(model, dataset, K, 1).seconds_per_gradient, [100] * 5))
         print(
             f"{model}: {1000 * ours:.1f} ms; the loop takes {plain / ours:.1f} or "
             f"{loop / ours:.1f} times as long, NumPyro {peer / ours:.2f} times",
@@ -157,7 +158,7 @@ def nuts(_):
     with ThreadPoolExecutor(1) as thread:
         for _ in range(10):
             peer.advance(thread)
-    draws = {name: values[None] for name, values in peer.nuts(150, 100).items()}
+    draws = {name: values[None] for name, values in peer.nuts(200, 200).items()}
     phi = np.exp(draws["log_phi"]).swapaxes(-1, -2)
     report("NumPyro", Posterior(draws["theta"], phi, {n: draws[n] for n in scales}), began)
 

@@ -103,7 +103,7 @@ class Variational:
     def point(self):
         return self.guide.median(self.svi.get_params(self.states[0]))
 
-    def seconds_per_gradient(self, repeats=100):
+    def seconds_per_gradient(self, repeats):
         density = jax.jit(jax.grad(lambda point: log_density(self.model, (), {}, point)[0]))
         point = self.point()
         jax.block_until_ready(density(point))

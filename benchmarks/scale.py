@@ -12,7 +12,7 @@ from soundshift.dialects.simulation.corpus import simulate
 CASES = {
     "base": (40_000, 50, 2.5, 2),
     "words": (400_000, 200, 2.5, 2),
-    "changes": (200_000, 20, 0.0, 1),
+    "changes": (180_000, 20, 0.0, 1),
 }
 
 
@@ -20,6 +20,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cases", nargs="+", choices=CASES, default=CASES)
     parser.add_argument("--models", nargs="+", default=["bgp", "ggp"])
+    parser.add_argument("--starts", default=4)
     given = parser.parse_args()
     for case in given.cases:
         words, languages, skew, min_count = CASES[case]
@@ -28,6 +29,7 @@ def main():
             for model in given.models:
                 out = Path(scratch, model)
                 options = ["--model", model, "--min-count", min_count, "--out", out]
+                options += ["--starts", given.starts]
                 measured = measure(SOUNDSHIFT, "fit", Path(scratch, "pairs.csv"), *options)
                 seen = Dataset.read(out)
                 print(

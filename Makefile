@@ -75,4 +75,4 @@ bench: setup
 	$(BIN)/python benchmarks/reconstruction.py
 
 calibrate: setup
-	$(BIN)/python benchmarks/calibration.py $(ARGS)
+	$(BIN)/python benchmarks/calibration.py --typical $(ARGS)

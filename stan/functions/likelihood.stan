@@ -29,7 +29,7 @@ real words_log_lik(matrix log_theta, vector log_phi,
     log_bag[:, k] = times(bags, segment(log_phi, (k - 1) * S + 1, S));
   }
   real total = 0;
-  if (dot_self(square(square(log_phi))) > (600 / longest) ^ 8) {
+  if (dot_self(square(square(square(log_phi)))) > (600 / longest) ^ 16) {
     vector[B] shift = 64 * log(exp(log_bag / 64) * ones_vector(K));
     log_bag = log_bag - rep_matrix(shift, K);
     total += sum(times(words, shift));

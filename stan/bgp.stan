@@ -12,6 +12,7 @@ data {
   #include data/words.stan
   #include data/types.stan
   #include data/kernel_priors.stan
+  real<lower=0> eta_scale;
 }
 parameters {
   real<lower=0> type_sd;

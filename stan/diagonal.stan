@@ -5,6 +5,7 @@ functions {
 data {
   #include data/words.stan
   real<lower=0> psi_scale;
+  real<lower=0> eta_scale;
 }
 parameters {
   matrix[K, L] theta_raw;

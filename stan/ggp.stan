@@ -8,6 +8,7 @@ data {
   #include data/words.stan
   #include data/kernel.stan
   #include data/kernel_priors.stan
+  real<lower=0> eta_scale;
 }
 parameters {
   real<lower=0> alpha;

@@ -20,5 +20,3 @@ int basis_size;
 tuple(vector[basis_size], array[basis_size] int, array[K * S + 1] int) basis;
 tuple(vector[K * (S - R)], vector[K * (S - R)]) psi_guide;
 row_vector<lower=0>[L] theta_guide;
-
-real<lower=0> eta_scale;

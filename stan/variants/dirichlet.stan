@@ -5,6 +5,7 @@ functions {
 data {
   #include data/words.stan
   real<lower=0> concentration;
+  real<lower=0> eta_scale;
 }
 transformed data {
   real logit_sd = sqrt(trigamma(concentration));

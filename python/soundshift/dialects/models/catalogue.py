@@ -43,7 +43,7 @@ MODELS = {
     "diagonal": Model(STAN_DIR / "diagonal.stan", Structure, _SHARES | {"psi_scale": 10.0}),
     "bgp": Model(STAN_DIR / "bgp.stan", TypeEffects, _KERNEL),
     "ggp": _GGP,
-    "shared": Model(STAN_DIR / "shared.stan", SharedMeans, _SHARES | _SHARED, components=20),
+    "shared": Model(STAN_DIR / "shared.stan", SharedMeans, _SHARED, components=20),
     # The questions that the paper leaves open.
     "dirichlet": Model(
         STAN_DIR / "variants/dirichlet.stan", Structure, _SHARES | {"concentration": 0.5}

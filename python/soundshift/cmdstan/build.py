@@ -9,6 +9,7 @@ import subprocess
 import tempfile
 from collections.abc import Collection
 from functools import cache
+from itertools import chain
 from pathlib import Path
 
 from filelock import FileLock
@@ -34,6 +35,8 @@ _NATIVE = (
     "-Wa,-muse-unaligned-vector-move",
     "-fvect-cost-model=dynamic",
 )
+# Machine code is then made while linking, on every core.
+_PARALLEL = ("-flto=auto",)
 
 
 def source_text(source: Path) -> str:
@@ -72,7 +75,8 @@ def _compile(text: str, program: Path, toolchain: Toolchain) -> None:
             make, compiler = _pinned_make(toolchain.prefix, build)
         if (toolchain.cmdstan / _MAIN_OBJECT).exists():
             make.append(f"--old-file={_MAIN_OBJECT}")
-        flags = " ".join((*_NO_CHECKS, *(_NATIVE if _accepts(compiler, _NATIVE) else ())))
+        optional = [group for group in (_NATIVE, _PARALLEL) if _accepts(compiler, group, build)]
+        flags = " ".join(chain(_NO_CHECKS, *optional))
         made = subprocess.run(
             [*make, *_MAKE_VARIABLES, f"CXXFLAGS_PROGRAM={flags}", str(build / "program")],
             cwd=toolchain.cmdstan,
@@ -105,11 +109,12 @@ def _pinned_make(prefix: Path, build: Path) -> tuple[list[str], str]:
     ], compiler
 
 
-def _accepts(compiler: str, flags: tuple[str, ...]) -> bool:
-    trial = [compiler, *flags, "-x", "c++", "-c", os.devnull, "-o", os.devnull]
-    return (
-        bool(shutil.which(compiler)) and not subprocess.run(trial, capture_output=True).returncode
-    )
+def _accepts(compiler: str, flags: tuple[str, ...], build: Path) -> bool:
+    """Whether an empty program compiles and links with these flags."""
+    if not shutil.which(compiler):
+        return False
+    trial = [compiler, *flags, "-x", "c++", "-", "-o", str(build / "trial")]
+    return not subprocess.run(trial, input=b"int main() {}", capture_output=True).returncode
 
 
 @cache
@@ -119,7 +124,7 @@ def _build_key(toolchain: Toolchain) -> str:
     local = toolchain.cmdstan / "make" / "local"
     settings = local.read_text(encoding="utf-8") if local.exists() else ""
     processor = get_host_cpu_features().flatten()
-    return repr((toolchain, settings, _MAKE_VARIABLES, _NO_CHECKS, _NATIVE, processor))
+    return repr((toolchain, settings, _MAKE_VARIABLES, _NO_CHECKS, _NATIVE, _PARALLEL, processor))
 
 
 def _digest(text: str) -> str:

@@ -76,15 +76,19 @@ def _related_sources(contrasts: pd.DataFrame) -> Ints:
 
 
 def _cut(contrasts: pd.DataFrame, related: Ints, largest: int) -> Ints:
-    """Fill blocks with whole sources where they fit, and with whole groups where they do not."""
+    """Fill blocks with whole sources where they fit, and with whole groups where they do not.
+
+    Once there must be a cut, blocks of half the size fit as well, at a quarter of the cost.
+    """
     source_size = contrasts.groupby("source")["source"].transform("size")
     piece = contrasts["group"].where(source_size > largest, -1 - contrasts["source"])
     block, count = np.zeros(len(contrasts), dtype=int), 0
     for label in np.unique(related):
         rows, room = np.flatnonzero(related == label), 0
+        capacity = largest if len(rows) <= largest else largest // 2
         for _, members in pd.Series(rows).groupby(piece.to_numpy()[rows], sort=False):
             if len(members) > room:
-                count, room = count + 1, largest
+                count, room = count + 1, capacity
             block[members], room = count, room - len(members)
     return block
 

@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from types import SimpleNamespace
 from typing import TYPE_CHECKING
 
 from rich.console import Console
@@ -11,16 +12,19 @@ from rich.console import Console
 if TYPE_CHECKING:
     from rich.status import Status
 
-SECONDS_BETWEEN_LINES = 2.5
+SECONDS_BETWEEN_LINES = 2.25
 SECONDS_BETWEEN_FRAMES = 0.25
 
 # Markup is off because messages quote users' text. `console.quiet = True` silences everything.
 console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 _open_steps: list["Step"] = []
+# Short steps that follow each other share one clock, or together they could be long and silent.
+_clock = SimpleNamespace(last_line=0.0, last_step=0.0)
 
 
 def say(message: str) -> None:
     console.print(message)
+    _clock.last_line = time.monotonic()
 
 
 class Step:
@@ -70,16 +74,18 @@ def _ticking() -> Iterator[None]:
     """A spinner on a terminal; in a log, a line every few seconds."""
     from rich.text import Text
 
+    if time.monotonic() - _clock.last_step > SECONDS_BETWEEN_LINES:
+        _clock.last_line = time.monotonic()
     finished = threading.Event()
     spinner: Status | None = console.status("") if console.is_terminal else None
 
     def tick() -> None:
-        while not finished.wait(SECONDS_BETWEEN_FRAMES if spinner else SECONDS_BETWEEN_LINES):
+        while not finished.wait(SECONDS_BETWEEN_FRAMES):
             for innermost in _open_steps[-1:]:
                 if spinner:
                     spinner.update(Text(str(innermost)))
                     spinner.start()
-                else:
+                elif time.monotonic() - _clock.last_line > SECONDS_BETWEEN_LINES:
                     say(str(innermost))
 
     ticker = threading.Thread(target=tick, daemon=True)
@@ -89,6 +95,7 @@ def _ticking() -> Iterator[None]:
     finally:
         finished.set()
         ticker.join()
+        _clock.last_step = time.monotonic()
         if spinner:
             spinner.stop()
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from soundshift import prepare, progress
 from soundshift.dialects.inference import infer
+from soundshift.dialects.problem import Problem
 from soundshift.dialects.saved import INTERVAL, summarise
 from soundshift.dialects.settings import Settings
 from soundshift.dialects.simulation.models import covariance, redraw
@@ -47,7 +48,7 @@ def coverage(design, settings, typical, seed):
     parameters, identified = true_scales(settings.model, typical, np.random.default_rng([seed, 1]))
     sigma = covariance(design.changes, settings.model, parameters)
     dataset, truth = redraw(design, sigma, settings.K, seed)
-    posterior, _ = infer(dataset, settings)
+    posterior, _ = infer(Problem(dataset, settings))
     truth, named = truth.matched_to(posterior), {**posterior.scales, **posterior.relevance}
     yield "theta", covered(posterior.theta, truth.theta)
     yield "phi", covered(posterior.phi, truth.phi)
@@ -59,7 +60,7 @@ def ranking(design, settings, _, seed):
     """Whether the GGP puts first the only two features that matter."""
     inv_rho = [1.5 * (name in RELEVANT) for name in DIMENSIONS]
     sigma = covariance(design.changes, "ggp", {"alpha": 2.5, "sigma": 1, "inv_rho": inv_rho})
-    posterior, _ = infer(redraw(design, sigma, settings.K, seed)[0], settings)
+    posterior, _ = infer(Problem(redraw(design, sigma, settings.K, seed)[0], settings))
     table = summarise(np.stack(list(posterior.relevance.values()), -1), dimension=DIMENSIONS)
     for column in ("lower", "mean"):
         yield f"both first by {column}", set(table.nlargest(2, column)["dimension"]) == RELEVANT

@@ -30,7 +30,7 @@ from soundshift.dialects.models.structures import change_types
 from soundshift.dialects.posterior import Posterior, log_predictive
 from soundshift.dialects.problem import Problem
 from soundshift.dialects.settings import Settings
-from soundshift.dialects.start import run_start
+from soundshift.dialects.start import StartRunner
 
 K, SEED, HOLDOUT = 10, 2019, 0.1
 PATIENCE = {"diagonal": 2, "bgp": 2, "ggp": 4}  # the peer gets this many times our time
@@ -100,8 +100,8 @@ def word_loops():
     """The loop over words with our compiler flags, then with CmdStan's own."""
     source = Path(__file__).with_name("word_loop.stan")
     yield Program(source)
-    plain = {"_MAKE_VARIABLES": (), "_NO_CHECKS": (), "_NATIVE": (), "_build_key": repr}
-    with patch.multiple("soundshift.cmdstan.build", **plain):
+    plain = {"_MAKE_VARIABLES": (), "_NO_CHECKS": (), "_NATIVE": (), "_PARALLEL": ()}
+    with patch.multiple("soundshift.cmdstan.build", _build_key=repr, **plain):
         program = Program(source)
     yield program
 
@@ -148,7 +148,7 @@ def nuts(_):
     dataset = corpus()
     executable(MODELS["bgp"].program)
     began = time.perf_counter()
-    ours = run_start(dataset, Settings("bgp", K, "nuts", seed=SEED), 0).posterior
+    ours = StartRunner(Problem(dataset, Settings("bgp", K, "nuts", seed=SEED)), 0).run().posterior
     scales = ("type_sd", "noise_sd")
     report(
         "soundshift", Posterior(ours.theta, ours.phi, {n: ours.scales[n] for n in scales}), began

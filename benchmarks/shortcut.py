@@ -17,6 +17,7 @@ from soundshift.dialects.models.catalogue import MODELS
 from soundshift.dialects.models.structures import FeatureKernel
 from soundshift.dialects.posterior import log_predictive
 from soundshift.dialects.preparing import prepare
+from soundshift.dialects.problem import Problem
 from soundshift.dialects.settings import Settings
 
 LARGEST_BLOCK = 150
@@ -30,7 +31,7 @@ def main():
     cut = partial(FeatureKernel, largest_block=LARGEST_BLOCK)
     MODELS["cut"], first = replace(MODELS["ggp"], structure=cut), None
     for model, seed in (("ggp", 1), ("ggp", 2), ("cut", 2)):
-        posterior, _ = infer(train, Settings(model, starts=2, seed=seed))
+        posterior, _ = infer(Problem(train, Settings(model, starts=2, seed=seed)))
         log_lik = log_predictive(posterior, test)
         relevance = {name: np.quantile(x, 0.05) for name, x in posterior.relevance.items()}
         first = first or (log_lik, list(relevance.values()))

@@ -20,6 +20,7 @@ from soundshift.dialects.comparing.saved import load_comparison
 from soundshift.dialects.folds import fold_of
 from soundshift.dialects.inference import infer
 from soundshift.dialects.posterior import log_predictive
+from soundshift.dialects.problem import Problem
 from soundshift.dialects.settings import Settings
 from soundshift.dialects.simulation.corpus import simulate
 
@@ -72,7 +73,7 @@ def test_losses_are_those_of_ordinary_fits_on_the_same_folds(data, compared):
     fold, model, baseline = fold_of(dataset, 2, seed=1), 0, 0
     for held in (fold == 0, fold == 1):
         train, test = (dataset.with_words(np.flatnonzero(side)) for side in (~held, held))
-        model -= log_predictive(infer(train, Settings("bgp", 2, starts=2))[0], test).sum()
+        model -= log_predictive(infer(Problem(train, Settings("bgp", 2, starts=2)))[0], test).sum()
         baseline -= strong_log_lik(train, test).sum()
     losses = load_comparison(compared).table["loss"][[1, 3]] * len(dataset.tokens)
     assert list(losses) == pytest.approx([model, baseline], rel=1e-5)

@@ -17,10 +17,11 @@ from soundshift.dialects.models.dimensions import CHANGE_AND_ENVIRONMENT
 from soundshift.dialects.models.words import Words
 from soundshift.dialects.posterior import Draw, Posterior
 from soundshift.dialects.preparing import prepare
+from soundshift.dialects.problem import Problem
 from soundshift.dialects.saved import summarise
 from soundshift.dialects.settings import Settings
 from soundshift.dialects.simulation.models import covariance, redraw
-from soundshift.dialects.start import has_levelled, run_start
+from soundshift.dialects.start import StartRunner, has_levelled
 from soundshift.errors import InputError, RunError
 
 THETA, PHI = planted_truth()
@@ -40,7 +41,7 @@ def coverage(draws, truth):
 def test_intervals_cover_a_truth_drawn_from_the_bgp(example):
     sigma = covariance(example.changes, "bgp", {"alpha": 2.5, "sigma": 1, "inv_rho": [1.5, 0.5]})
     dataset, truth = redraw(example, sigma, K=4, seed=0)
-    posterior, starts = infer(dataset, Settings("bgp", K=4))
+    posterior, starts = infer(Problem(dataset, Settings("bgp", K=4)))
     truth = truth.matched_to(posterior)
     assert starts["converged"].all()
     assert 0.8 < coverage(posterior.phi, truth.phi) < 0.97
@@ -53,7 +54,9 @@ def test_the_ggp_ranks_two_relevant_features_first(example):
     relevant = {1: "change_place", 14: "environment_height"}
     inv_rho = [2 * (at in relevant) for at in range(18)]
     sigma = covariance(example.changes, "ggp", {"alpha": 2.5, "sigma": 0.5, "inv_rho": inv_rho})
-    posterior, _ = infer(redraw(example, sigma, K=4, seed=0)[0], Settings("ggp", K=4, starts=2))
+    posterior, _ = infer(
+        Problem(redraw(example, sigma, K=4, seed=0)[0], Settings("ggp", K=4, starts=2))
+    )
     draws = np.stack(list(posterior.relevance.values()), axis=-1)
     table = summarise(draws, dimension=list(posterior.relevance))
     assert set(table.nlargest(2, "lower")["dimension"]) == set(relevant.values())
@@ -77,7 +80,7 @@ def test_a_cut_kernel_is_exact_within_its_blocks(example):
 def test_one_component_and_changes_that_no_feature_tells_apart(model):
     changes = SMALL.changes.assign(source="a", outcome=["a", "aː", "aˑ"] * 15)
     dataset = replace(SMALL, changes=changes)
-    posterior = run_start(dataset, Settings(model, K=1), 0).posterior
+    posterior = StartRunner(Problem(dataset, Settings(model, K=1)), 0).run().posterior
     assert (posterior.theta == 1).all()
     np.testing.assert_allclose(dataset.context_totals(posterior.phi), 1, atol=1e-6)
 
@@ -115,23 +118,23 @@ def test_a_crashed_start_is_retried_and_three_crashes_are_an_error(monkeypatch):
         return advi(*arguments)
 
     monkeypatch.setattr(Program, "advi", crashing)
-    summary = run_start(SMALL, Settings("bgp", K=3), 0).summary
+    summary = StartRunner(Problem(SMALL, Settings("bgp", K=3)), 0).run().summary
     assert (summary["attempts"], summary["converged"]) == (2, True)
     crashes += [1, 1, 1]
     with pytest.raises(RunError, match="failed 3 times"):
-        infer(SMALL, Settings("bgp", K=3, starts=1))
+        infer(Problem(SMALL, Settings("bgp", K=3, starts=1)))
 
 
 def test_finished_starts_are_reused_only_for_the_same_data_and_options(tmp_path, capsys):
-    first, _ = infer(SMALL, Settings("bgp", K=3, starts=1), tmp_path)
-    more, _ = infer(SMALL, Settings("bgp", K=3, starts=2), tmp_path)
+    first, _ = infer(Problem(SMALL, Settings("bgp", K=3, starts=1)), tmp_path)
+    more, _ = infer(Problem(SMALL, Settings("bgp", K=3, starts=2)), tmp_path)
     assert "Reusing 1 of 2" in capsys.readouterr().err
     assert (more.scales["type_sd"][0] == first.scales["type_sd"][0]).all()
-    infer(SMALL, Settings("bgp", K=3, starts=1, seed=2), tmp_path)
-    infer(SMALL.with_words(np.arange(299)), Settings("bgp", K=3, starts=1), tmp_path)
+    infer(Problem(SMALL, Settings("bgp", K=3, starts=1, seed=2)), tmp_path)
+    infer(Problem(SMALL.with_words(np.arange(299)), Settings("bgp", K=3, starts=1)), tmp_path)
     for path in tmp_path.iterdir():
         path.write_bytes(path.read_bytes()[:1000])
-    infer(SMALL, Settings("bgp", K=3, starts=1), tmp_path)
+    infer(Problem(SMALL, Settings("bgp", K=3, starts=1)), tmp_path)
     assert "Reusing" not in capsys.readouterr().err
 
 
@@ -155,4 +158,4 @@ def test_bad_options_name_their_cause(options, cause):
 def test_too_many_components_for_the_changes_are_refused():
     many = SMALL.changes.loc[SMALL.changes.index.repeat(100)]
     with pytest.raises(InputError, match="limit of 400,000"):
-        infer(replace(SMALL, changes=many), Settings(K=100))
+        infer(Problem(replace(SMALL, changes=many), Settings(K=100)))

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -54,9 +55,9 @@ def test_an_outcome_that_the_fit_lacks_is_counted_and_not_scored(fit):
     assert strange.tokens == plain.tokens - 1
 
 
-def test_a_fit_that_was_never_saved_predicts_too():
-    fit = soundshift.fit(FITTED, model="bgp", K=2, starts=1)
-    assert len(soundshift.predict(fit, FITTED).words) == len(fit.dataset.words)
+def test_a_fit_predicts_the_same_whether_or_not_it_was_saved(fit):
+    unsaved = soundshift.predict(replace(fit, folder=None), PAIRS).words
+    pd.testing.assert_frame_equal(unsaved, soundshift.predict(fit.folder, PAIRS).words)
 
 
 def test_the_command_needs_no_cmdstan_and_repeats_itself(fit, tmp_path):

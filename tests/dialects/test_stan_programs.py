@@ -8,13 +8,14 @@ from scipy.special import log_softmax, logsumexp
 from scipy.stats import norm
 
 from soundshift.dialects.dataset import Dataset
+from soundshift.dialects.inference import infer
 from soundshift.dialects.models.guide import psi_guide, raw_theta, theta_guide
 from soundshift.dialects.models.initial import rough_fit
 from soundshift.dialects.models.structures import change_types
 from soundshift.dialects.problem import Problem
 from soundshift.dialects.settings import Settings
-from soundshift.dialects.start import run_start
 from soundshift.phonology.features import features
+from stan_probes import evaluate, log_density
 
 K = 2
 CONTEXTS = {
@@ -58,10 +59,10 @@ class Case:
             self.point["stick_raw"] = self.random.normal(size=K - 1)
 
     def prior(self, **changed):
-        return self.program.log_density(self.no_words, self.point | changed)
+        return log_density(self.program, self.no_words, self.point | changed)
 
     def derived(self, **changed):
-        return self.program.evaluate(self.data, self.point | changed)
+        return evaluate(self.program, self.data, self.point | changed)
 
     def psi(self, **changed):
         return self.guide.basis @ self.derived(**changed)["psi"]
@@ -144,7 +145,7 @@ def test_likelihood_is_equation_3_for_long_words_and_extreme_logits(model, longe
     case = Case(model, longest)
     case.point["psi_raw"] = case.random.normal(0, spread, len(case.centres["psi_raw"]))
     case.point["theta_raw"] = case.random.normal(0, min(spread, 4), (K, 3))
-    density, gradient = case.program.log_density(case.data, case.point)
+    density, gradient = log_density(case.program, case.data, case.point)
     found = case.derived()
     log_phi = log_phi_of(case.psi())
     expected = word_by_word(case.problem.dataset, found["log_theta"], log_phi)
@@ -163,7 +164,7 @@ def test_gradient_matches_finite_differences(model, longest):
     def moved(step):
         point = {name: case.point[name] + step * direction[name] for name in order}
         point |= {name: x * np.exp(step * direction[name]) for name, x in case.scales.items()}
-        return case.program.log_density(case.data, point)
+        return log_density(case.program, case.data, point)
 
     slope = moved(0)[1] @ np.concatenate([np.ravel(direction[name], "F") for name in order])
     assert slope == pytest.approx((moved(1e-5)[0] - moved(-1e-5)[0]) / 2e-5, rel=1e-5)
@@ -224,9 +225,11 @@ def test_theta_has_its_prior_whatever_the_warp(model):
     assert surplus(first) == pytest.approx(surplus(second), abs=1e-5)
 
 
-def test_dirichlet_prior_gives_the_conjugate_posterior():
+@pytest.mark.parametrize(("backend", "starts"), [("advi", 12), ("nuts", 1)])
+def test_dirichlet_prior_gives_the_conjugate_posterior(backend, starts):
     dataset = small_dataset(3)
-    phi = run_start(dataset, Settings("dirichlet", K=1, backend="nuts"), 0).posterior.phi[0, :, 0]
+    problem = Problem(dataset, Settings("dirichlet", K=1, backend=backend, starts=starts))
+    phi = infer(problem)[0].phi.reshape(-1, S)
     weights = dataset.counts.sum(axis=0) + 0.5
     mean = weights / dataset.context_totals(weights)
     np.testing.assert_allclose(phi.mean(axis=0), mean, atol=0.02)

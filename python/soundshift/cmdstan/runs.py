@@ -1,9 +1,10 @@
-"""One run of CmdStan at a time, in a scratch folder, with its draws read back as arrays."""
+"""Runs of CmdStan, each in a scratch folder, with its draws read back as arrays."""
 
 import logging
 import tempfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from typing import Any
 import numpy as np
 import stanio
 from cmdstanpy import CmdStanModel
-from cmdstanpy.utils import get_logger
+from cmdstanpy.utils import do_command, get_logger
 
 from soundshift.arrays import Floats
 from soundshift.cmdstan.build import executable
@@ -21,6 +22,8 @@ from soundshift.errors import RunError
 SIGNIFICANT_FIGURES = 5
 ELBO_EVALUATIONS = 10
 ELBO_SAMPLES = 4
+MAX_TREE_DEPTH = 8
+STEP_JITTER = 0.2  # so that no trajectory length keeps returning to its start
 
 # cmdstanpy narrates each run and warns by rules that we replace with our own.
 get_logger().setLevel(logging.CRITICAL)
@@ -29,31 +32,45 @@ Values = Mapping[str, Any]
 Draws = dict[str, Floats]  # each with a leading axis of draws
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Chain:
-    """How long NUTS runs. Only the step size adapts during the warm-up."""
+    """A stretch of HMC in which nothing adapts. Without `leapfrogs`, NUTS chooses their number."""
 
-    warmup: int
     draws: int
-    max_depth: int
-    thin: int = 1
+    thin: int
+    step_size: float
+    variances: Floats  # the diagonal of the inverse metric
+    leapfrogs: int | None
+
+    @property
+    def iterations(self) -> int:
+        return (self.draws - 1) * self.thin + 1
+
+    def arguments(self) -> str:
+        engine = f"nuts max_depth={MAX_TREE_DEPTH}"
+        if self.leapfrogs:
+            engine = f"static int_time={(self.leapfrogs + 0.5) * self.step_size}"
+        return (
+            f"method=sample num_warmup=0 num_samples={self.iterations} thin={self.thin} "
+            f"adapt engaged=0 algorithm=hmc engine={engine} stepsize={self.step_size} "
+            f"stepsize_jitter={STEP_JITTER if self.leapfrogs else 0} metric=diag_e"
+        )
 
 
 class Program:
-    """A compiled Stan program."""
+    """A compiled Stan program. Several threads may run it at once."""
 
     def __init__(self, source: Path) -> None:
-        self._model = CmdStanModel(exe_file=executable(source))
-        self._folder: Path | None = None
-        self._lines_written = self._bytes_read = 0
+        self.model = CmdStanModel(exe_file=executable(source))
 
     def advi(
         self, data: Values, init: Values, seed: int, steps: int, step_size: float, draws: int
     ) -> tuple[Draws, Floats]:
         """Draws from mean-field ADVI after exactly `steps` steps, and the trace of its ELBO."""
-        with self._scratch() as folder:
-            self._model.variational(
-                **_files(folder, data, init),
+        with _scratch() as folder:
+            self.model.variational(
+                **input_files(folder, data, init),
+                output_dir=folder,
                 seed=seed,
                 iter=steps,
                 eta=step_size,
@@ -66,87 +83,59 @@ class Program:
                 sig_figs=SIGNIFICANT_FIGURES + 3,
                 save_diagnostics=True,
             )
-            trace = np.loadtxt(next(folder.glob("*diagnostic*")), delimiter=",", usecols=2)
-            return _read_draws(folder, draws), trace
+            (diagnostics,) = folder.glob("*diagnostic*.csv")
+            (output,) = set(folder.glob("*.csv")) - {diagnostics}
+            return read_draws(output, draws), np.loadtxt(diagnostics, delimiter=",", usecols=2)
 
-    def nuts(self, data: Values, init: Values, seed: int, chain: Chain, variances: Floats) -> Draws:
-        """Draws from NUTS with a fixed diagonal metric, with its own columns (`divergent__`)."""
-        with self._scratch() as folder:
-            self._model.sample(
-                **_files(folder, data, init),
-                seed=seed,
-                chains=1,
-                iter_warmup=chain.warmup,
-                iter_sampling=chain.draws * chain.thin,
-                thin=chain.thin,
-                max_treedepth=chain.max_depth,
-                metric="diag_e",
-                inv_metric=str(write_data({"inv_metric": variances}, folder / "metric.json")),
-                step_size=0.1,
-                adapt_init_phase=0,
-                adapt_metric_window=0,
-                adapt_step_size=chain.warmup,
-                save_warmup=True,
-                sig_figs=SIGNIFICANT_FIGURES,
-                show_progress=False,
-            )
-            return _read_draws(folder, chain.draws)
+    def hmc(
+        self, data: Values, init: Values, seed: int, chain: Chain, tick: Callable[[], None]
+    ) -> Draws:
+        """Draws, with the sampler's own columns (`divergent__`). `tick` follows each iteration."""
+        said: deque[str] = deque(maxlen=5)
 
-    def log_density(self, data: Values, parameters: Values) -> tuple[float, Floats]:
-        """The log density, up to a constant, and its gradient on the unconstrained scale."""
-        with self._scratch() as folder:
-            files = _files(folder, data, parameters)
-            row = self._model.log_prob(files["inits"], files["data"], sig_figs=17).to_numpy()[0]
-            return row[0], row[1:]
+        def listen(line: str) -> None:
+            said.append(line)
+            if line.startswith("Iteration:"):
+                tick()
 
-    def evaluate(self, data: Values, parameters: Values) -> dict[str, Any]:
-        """All that the program derives from these parameters."""
-        with self._scratch() as folder:
-            self._model.sample(
-                **_files(folder, data, parameters),
-                chains=1,
-                iter_sampling=1,
-                fixed_param=True,
-                adapt_engaged=False,
-                sig_figs=17,
-                show_progress=False,
-            )
-            return {name: values[0] for name, values in _read_draws(folder, 1).items()}
-
-    def iterations_written(self) -> int:
-        """How far the current run of NUTS has come. Safe to call from another thread."""
-        with suppress(FileNotFoundError):
-            for path in self._folder.glob("*.csv") if self._folder else ():
-                with path.open("rb") as output:
-                    output.seek(self._bytes_read)
-                    new = output.read()
-                self._bytes_read += len(new)
-                self._lines_written += new.count(b"\n") - new.count(b"#")
-        return self._lines_written
-
-    @contextmanager
-    def _scratch(self) -> Iterator[Path]:
-        with tempfile.TemporaryDirectory(prefix="soundshift-") as scratch:
-            self._folder, self._lines_written, self._bytes_read = Path(scratch), 0, 0
-            try:
-                yield Path(scratch)
-            except (RuntimeError, ValueError) as error:
-                raise RunError(f"CmdStan failed: {str(error).split('Command and')[0]}") from error
-            finally:
-                self._folder = None
+        # cmdstanpy's `sample` has no trajectories of fixed length.
+        with _scratch(said) as folder:
+            metric = write_data({"inv_metric": chain.variances}, folder / "metric.json")
+            files = input_files(folder, data, init)
+            command = [
+                *(str(self.model.exe_file), *chain.arguments().split(), f"metric_file={metric}"),
+                *("data", f"file={files['data']}", f"init={files['inits']}"),
+                *("random", f"seed={seed}"),
+                *("output", f"file={folder / 'draws.csv'}", f"sig_figs={SIGNIFICANT_FIGURES}"),
+                "refresh=1",
+            ]
+            do_command(command, fd_out=None, pbar=listen)
+            draws = read_draws(folder / "draws.csv", chain.draws)
+        if chain.leapfrogs:
+            # Acceptance underflows when the energy is off by 745; NUTS calls 1,000 divergent.
+            draws["divergent__"] = draws["accept_stat__"] == 0
+            draws["n_leapfrog__"] = np.full(chain.draws, chain.leapfrogs)
+        return draws
 
 
-def _files(folder: Path, data: Values, init: Values) -> dict[str, Any]:
-    return {
-        "data": str(write_data(data, folder / "data.json")),
-        "inits": str(write_data(init, folder / "init.json")),
-        "output_dir": folder,
-    }
+@contextmanager
+def _scratch(last_words: deque[str] | None = None) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="soundshift-") as scratch:
+        try:
+            yield Path(scratch)
+        except (RuntimeError, ValueError) as error:
+            cause = " ".join(last_words or ()).strip() or str(error).split("Command and")[0]
+            raise RunError(f"CmdStan failed: {cause}") from error
 
 
-def _read_draws(folder: Path, last: int) -> Draws:
+def input_files(folder: Path, data: Values, init: Values) -> dict[str, Any]:
+    """Write them, and name them as cmdstanpy's arguments."""
+    named = {"data": data, "inits": init}
+    return {key: str(write_data(values, folder / f"{key}.json")) for key, values in named.items()}
+
+
+def read_draws(output: Path, last: int) -> Draws:
     """The last draws of a run. cmdstanpy cannot read ADVI's output when the step size is given."""
-    (output,) = (path for path in folder.glob("*.csv") if "diagnostic" not in path.name)
     header, *rows = (line for line in output.read_text().splitlines() if not line.startswith("#"))
     table = np.loadtxt(rows[-last:], delimiter=",", ndmin=2)
     return {name: part.extract_reshape(table) for name, part in stanio.parse_header(header).items()}

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from soundshift.cmdstan.runs import MAX_TREE_DEPTH
 from soundshift.dialects.posterior import Posterior
-from soundshift.dialects.start import LONG_CHAIN
 
 MOST_CHECKED = 300  # elements each of theta and phi
 MIXED_R_HAT = 1.05
@@ -49,7 +49,8 @@ def diagnose(
     convergence: pd.DataFrame | None,
 ) -> tuple[dict[str, Any], list[str]]:
     """A flat record of figures, and a note on each thing that the user should know."""
-    route = f"ADVI, then NUTS for {posterior.theta.shape[1]} draws in each start"
+    sampler = "HMC" if convergence is None else "NUTS"
+    route = f"ADVI, then {sampler} for {posterior.theta.shape[1]} draws in each start"
     figures: dict[str, Any] = {
         "route": f"{route}; {shortcut or 'the model is exact'}",
         "divergences": int(starts["divergences"].sum()),
@@ -71,7 +72,7 @@ def diagnose(
             "components that recur (recurrence.csv)."
         )
     if convergence is not None:
-        saturated = posterior.sampler["tree_depth"] >= LONG_CHAIN.max_depth
+        saturated = posterior.sampler["tree_depth"] >= MAX_TREE_DEPTH
         figures["share_at_max_tree_depth"] = round(float(saturated.mean()), 3)
         figures["lowest_ess"] = round(convergence["ess"].fillna(np.inf).min())
         if not np.isnan(worst := convergence["r_hat"].max()):

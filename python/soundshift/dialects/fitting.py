@@ -19,9 +19,9 @@ from soundshift.dialects.diagnostics import convergence_table, diagnose
 from soundshift.dialects.folds import holdout_mask
 from soundshift.dialects.inference import fingerprint, infer
 from soundshift.dialects.interpretation import TABLES, write_interpretation
-from soundshift.dialects.models.catalogue import find_model
 from soundshift.dialects.posterior import log_predictive
 from soundshift.dialects.preparing import PREPARED_FILES, Prepared, prepare
+from soundshift.dialects.problem import Problem
 from soundshift.dialects.saved import FIT_FILES, Fit, load_fit
 from soundshift.dialects.settings import Settings
 from soundshift.inputs.reading import Data
@@ -69,21 +69,22 @@ def fit(
         return load_fit(folder)
 
     progress.say(f"Fitting {model} (K = {settings.K}, starts = {starts}) to {prepared}.")
-    kept_starts = folder and scratch_in(folder, "starts")
-    posterior, table = infer(train, settings, kept_starts)
+    with progress.step(f"Fitting {model}"):
+        problem = Problem(train, settings)
+        posterior, table = infer(problem, folder and scratch_in(folder, "starts"))
     with progress.step("Summarising the draws"):
         convergence = convergence_table(posterior) if backend == "nuts" else None
-        shortcut = find_model(model).structure(dataset.changes).route
+        shortcut = problem.structure.route
         run["diagnostics"], run["notes"] = diagnose(posterior, table, shortcut, convergence)
         run["versions"] = {"cmdstan": find_toolchain().version} | {p: version(p) for p in _PACKAGES}
         heldout = pd.DataFrame({"word_id": test.words["word_id"], "log_lik": np.nan})
         if holdout:
             heldout["log_lik"] = log_predictive(posterior, test)
             run["heldout"] = _losses(heldout, train, test)
-        result = Fit(dataset, posterior, table, heldout, run, folder)
-        if folder and kept_starts:
+        result = Fit(dataset, posterior, table, heldout, run, folder, prepared.alignments)
+        if folder:
             result = replace(result, run=_save(result, prepared, convergence, folder))
-            shutil.rmtree(kept_starts, ignore_errors=True)
+            shutil.rmtree(scratch_in(folder, "starts"), ignore_errors=True)
     return result
 
 

@@ -2,25 +2,23 @@
 
 import hashlib
 import json
-import zipfile
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from soundshift import locations, progress
 from soundshift.dialects.dataset import Dataset
 from soundshift.dialects.matching import agreement, pool
-from soundshift.dialects.models.catalogue import compile_models
 from soundshift.dialects.models.words import Words
 from soundshift.dialects.posterior import Posterior
+from soundshift.dialects.problem import Problem
 from soundshift.dialects.settings import Settings
 from soundshift.dialects.start import Start, StartRunner
 from soundshift.processes import available_cores, local_cores
+from soundshift.storage.arrays import keep_arrays, kept_arrays
 
 START_COLUMNS = [
     *("start", "seed", "elbo", "iterations", "seconds", "converged", "agreement"),
@@ -29,22 +27,19 @@ START_COLUMNS = [
 _NAMED_DRAWS = ("scales", "relevance", "sampler")
 
 
-def infer(
-    dataset: Dataset, settings: Settings, keep_in: Path | None = None
-) -> tuple[Posterior, pd.DataFrame]:
+def infer(problem: Problem, keep_in: Path | None = None) -> tuple[Posterior, pd.DataFrame]:
     """The pooled posterior and the table of starts.
 
     Finished starts are saved in the folder `keep_in`, and the same call later reuses them.
     """
-    settings = settings.resolved(dataset)
-    key = fingerprint(dataset, replace(settings, starts=1))
+    settings = problem.settings
+    key = fingerprint(problem.dataset, replace(settings, starts=1))
     paths = [keep_in and keep_in / f"{key}-{number}.npz" for number in range(settings.starts)]
     starts = {number: start for number, path in enumerate(paths) if (start := _load(path))}
     if starts:
         progress.say(f"Reusing {len(starts)} of {settings.starts} starts from an earlier run.")
     missing = [number for number in range(settings.starts) if number not in starts]
-    compile_models([settings.model])
-    runners = {number: StartRunner(dataset, settings, number) for number in missing}
+    runners = {number: StartRunner(problem, number) for number in missing}
 
     def run(number: int) -> None:
         starts[number] = runners[number].run()
@@ -52,7 +47,7 @@ def infer(
             _save(starts[number], path)
 
     def done() -> float:
-        return sum(runner.share_done() for runner in runners.values())
+        return sum(runner.share_done for runner in runners.values())
 
     # Three starts on two cores end sooner all at once than two and then one.
     workers = len(missing) if len(missing) < 2 * available_cores() else None
@@ -65,13 +60,13 @@ def infer(
         finally:
             for runner in runners.values():
                 runner.stopped.set()
-        return combine([starts[number] for number in range(settings.starts)], dataset)
+        return combine([starts[number] for number in range(settings.starts)], problem.words)
 
 
-def combine(starts: Sequence[Start], dataset: Dataset) -> tuple[Posterior, pd.DataFrame]:
+def combine(starts: Sequence[Start], words: Words) -> tuple[Posterior, pd.DataFrame]:
     table = pd.DataFrame([start.summary for start in starts])
     best = int(table["elbo"].argmax())
-    posterior = pool([start.posterior for start in starts], Words.of(dataset), best)
+    posterior = pool([start.posterior for start in starts], words, best)
     return posterior, table.assign(agreement=agreement(posterior).round(4))[START_COLUMNS]
 
 
@@ -95,18 +90,14 @@ def _save(start: Start, path: Path) -> None:
     arrays = {"theta": posterior.theta, "phi": posterior.phi}
     for group in _NAMED_DRAWS:
         arrays |= {f"{group} {name}": draws for name, draws in getattr(posterior, group).items()}
-    path.parent.mkdir(parents=True, exist_ok=True)
-    np.savez(path, allow_pickle=False, summary=json.dumps(start.summary), **arrays)
+    keep_arrays(arrays | {"summary": json.dumps(start.summary)}, path)
 
 
 def _load(path: Path | None) -> Start | None:
-    """A saved start, unless there is none or its writer was cut short."""
-    if path:
-        with suppress(OSError, EOFError, zipfile.BadZipFile), np.load(path) as saved:
-            named = [
-                {key.split()[1]: saved[key] for key in saved if key.startswith(f"{group} ")}
-                for group in _NAMED_DRAWS
-            ]
-            posterior = Posterior(saved["theta"], saved["phi"], *named)
-            return Start(posterior, json.loads(str(saved["summary"])))
-    return None
+    if not (saved := path and kept_arrays(path)):
+        return None
+    named = [
+        {key.split()[1]: saved[key] for key in saved if key.startswith(f"{group} ")}
+        for group in _NAMED_DRAWS
+    ]
+    return Start(Posterior(saved["theta"], saved["phi"], *named), json.loads(str(saved["summary"])))

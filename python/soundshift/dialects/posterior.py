@@ -20,7 +20,7 @@ class Posterior:
     phi: Floats  # start, draw, component, change
     scales: Mapping[str, Floats] = field(default_factory=dict)  # each: start, draw
     relevance: Mapping[str, Floats] = field(default_factory=dict)  # by dimension: start, draw
-    sampler: Mapping[str, Floats] = field(default_factory=dict)  # NUTS's own: start, draw
+    sampler: Mapping[str, Floats] = field(default_factory=dict)  # HMC's own: start, draw
 
     def thinned(self, most: int) -> Iterator["Draw"]:
         """Up to `most` draws, spread evenly over the starts."""

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from soundshift.alignment.command import alignments_in, run_details
-from soundshift.alignment.learning import align_forms, align_like
+from soundshift.alignment.learning import align_like
 from soundshift.arrays import Floats, Ints
 from soundshift.dialects.changes import CHANGE_COLUMNS, Change, as_dataset, changes_of
 from soundshift.dialects.dataset import Dataset
@@ -94,9 +94,9 @@ def predict(
 
 
 def _alignments_of(fit: Fit) -> list[Alignment]:
-    """A fit that was never saved has kept none, so its words are aligned again."""
-    if fit.folder is None:
-        return align_forms(alignments_in(fit.dataset.words))
+    if fit.alignments is not None:
+        return alignments_in(fit.alignments)
+    assert fit.folder
     read_record(fit.folder, ["alignments.csv"])
     return alignments_in(read_table(fit.folder / "alignments.csv"))
 

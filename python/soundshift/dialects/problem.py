@@ -15,12 +15,21 @@ from soundshift.dialects.posterior import Posterior
 from soundshift.dialects.settings import Settings
 from soundshift.errors import RunError
 
+_SAMPLER_COLUMNS = {
+    "lp__": ("lp", float),
+    "divergent__": ("diverging", bool),
+    "n_leapfrog__": ("n_steps", int),
+    "treedepth__": ("tree_depth", int),
+}
+
 
 class Problem:
+    """All the starts of a fit share one."""
+
     def __init__(self, dataset: Dataset, settings: Settings) -> None:
         model, settings = find_model(settings.model), settings.resolved(dataset)
         assert settings.K
-        self.dataset, self.K, self.priors = dataset, settings.K, settings.priors
+        self.dataset, self.settings, self.K = dataset, settings, settings.K
         self.program = Program(model.program)
         self.words = Words.of(dataset)
         self.structure = model.structure(dataset.changes)
@@ -37,7 +46,7 @@ class Problem:
             if name.endswith("_guide")
         }
         data |= {"theta_guide": theta_guide(self.words), **self.words.stan_data(self.K)}
-        return {**data, **self.priors}, centres
+        return {**data, **self.settings.priors}, centres
 
     def theta_and_log_phi(self, draws: Draws, guide: Guide) -> tuple[Floats, Floats]:
         theta = np.exp(draws["log_theta"]).transpose(0, 2, 1)
@@ -50,7 +59,7 @@ class Problem:
         return theta / theta.sum(axis=-1, keepdims=True), log_phi
 
     def posterior(self, draws: Draws, guide: Guide) -> Posterior:
-        """One chain of NUTS as a posterior with one start."""
+        """One chain as a posterior with one start."""
         theta, log_phi = self.theta_and_log_phi(draws, guide)
         dimensions = enumerate(self.structure.dimensions)
         return Posterior(
@@ -59,9 +68,8 @@ class Problem:
             {name: draws[name][None] for name in self.structure.reported},
             {name: draws["inv_rho"][None, :, at] ** 2 for at, name in dimensions},
             {
-                "lp": draws["lp__"][None],
-                "diverging": draws["divergent__"][None].astype(bool),
-                "n_steps": draws["n_leapfrog__"][None].astype(int),
-                "tree_depth": draws["treedepth__"][None].astype(int),
+                name: draws[column][None].astype(kind)
+                for column, (name, kind) in _SAMPLER_COLUMNS.items()
+                if column in draws
             },
         )

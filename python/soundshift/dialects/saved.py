@@ -23,7 +23,10 @@ INTERVAL = (0.05, 0.95)
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """`run` is the content of `run.json`. `heldout` is empty unless words were held out."""
+    """`run` is the content of `run.json`. `heldout` is empty unless words were held out.
+
+    A fit that was read back leaves its `alignments` in its folder, since only `predict` needs them.
+    """
 
     dataset: Dataset
     posterior: Posterior
@@ -31,6 +34,7 @@ class Fit:
     heldout: pd.DataFrame
     run: Record
     folder: Path | None = None
+    alignments: pd.DataFrame | None = None
 
     @property
     def model(self) -> str:

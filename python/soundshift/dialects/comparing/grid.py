@@ -1,9 +1,7 @@
 """The grid of model x K x fold x start. Each cell is a job that can run anywhere, and is kept."""
 
-import zipfile
 from collections.abc import Sequence
 from concurrent.futures import Executor, as_completed
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -21,8 +19,10 @@ from soundshift.dialects.comparing.verdict import POOLED, STRONG, Candidate, Sco
 from soundshift.dialects.dataset import Dataset
 from soundshift.dialects.inference import fingerprint
 from soundshift.dialects.posterior import log_predictive
+from soundshift.dialects.problem import Problem
 from soundshift.dialects.settings import Settings
-from soundshift.dialects.start import run_start
+from soundshift.dialects.start import StartRunner
+from soundshift.storage.arrays import keep_arrays, kept_arrays
 
 
 class Outcome(NamedTuple):
@@ -46,7 +46,7 @@ class Job:
     def run(self) -> Outcome:
         train, test = _sides(self.dataset, self.fold)
         with threadpool_limits(1):
-            start = run_start(train, self.settings, self.start)
+            start = StartRunner(Problem(train, self.settings), self.start).run()
             log_lik = log_predictive(start.posterior, test)
         return Outcome(log_lik, start.summary["converged"])
 
@@ -99,15 +99,11 @@ class Grid:
 
     def _save(self, job: Job, outcome: Outcome) -> None:
         if self.keep_in:
-            self.keep_in.mkdir(parents=True, exist_ok=True)
-            np.savez(self.keep_in / f"{job.name}.npz", **outcome._asdict())
+            keep_arrays(outcome._asdict(), self.keep_in / f"{job.name}.npz")
 
     def _load(self, job: Job) -> Outcome | None:
-        """A saved outcome, unless there is none or its writer was cut short."""
-        if self.keep_in:
-            path = self.keep_in / f"{job.name}.npz"
-            with suppress(OSError, EOFError, ValueError, zipfile.BadZipFile), np.load(path) as kept:
-                return Outcome(kept["log_lik"], bool(kept["converged"]))
+        if kept := self.keep_in and kept_arrays(self.keep_in / f"{job.name}.npz"):
+            return Outcome(kept["log_lik"], bool(kept["converged"]))
         return None
 
 

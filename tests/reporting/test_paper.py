@@ -34,6 +34,9 @@ def test_three_models_five_figures_and_the_table(tmp_path, requests, capsys):
         assert (tmp_path / f"figures/{name}.pdf").exists()
     printed = capsys.readouterr().out
     assert "1.058" in printed and "nan" not in printed.lower()
+    page = soundshift.report(tmp_path)
+    assert page.path == tmp_path / "report.html"
+    assert all(name in page.html for name in ("Diagonal", "BGP", "GGP"))
 
 
 def test_a_folder_of_other_results_is_refused_before_any_fit(tmp_path, requests):

@@ -12,7 +12,6 @@ from saved_results import (
     synthetic_reconstruction,
 )
 from soundshift.cli import main
-from soundshift.reporting import comparison_plot
 from soundshift.storage.folder import replacing
 
 
@@ -71,11 +70,3 @@ def test_other_results_and_a_users_own_page_are_refused(tmp_path):
     (save_comparison(tmp_path / "compare") / "report.html").write_text("mine")
     with pytest.raises(soundshift.InputError, match="will not be overwritten"):
         soundshift.report(tmp_path / "compare")
-
-
-def test_a_comparison_gets_its_plot(tmp_path):
-    comparison_plot.save(save_comparison(tmp_path))
-    assert {path.name for path in tmp_path.glob("figures/*")} == {
-        "comparison.png",
-        "comparison.pdf",
-    }

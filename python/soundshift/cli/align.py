@@ -1,3 +1,4 @@
+import soundshift
 from soundshift.cli import options
 
 
@@ -9,9 +10,9 @@ def command(
     profile: options.Profile = None,
 ) -> None:
     """Align each etymon with its reflex."""
-    from soundshift.alignment.command import align
-
     folder = options.results_folder(out, data, "align")
-    table = align(data, out=folder, alignments=alignments, ancestor=ancestor, profile=profile)
+    table = soundshift.align(
+        data, out=folder, alignments=alignments, ancestor=ancestor, profile=profile
+    )
     pairs = "simulated pairs" if data == "example" else "pairs"
     print(f"Aligned {len(table):,} {pairs}: {folder / 'alignments.csv'}")

@@ -1,36 +1,20 @@
 import textwrap
 from collections.abc import Iterable
+from typing import Any
 
+import soundshift
 from soundshift.cli import options
 
 _MOST_LISTED = 120
 
 
-def command(
-    data: options.Data,
-    alignments: options.Alignments = "em",
-    min_count: options.MinCount = None,
-    min_forms: options.MinForms = None,
-    segments: options.Segments = None,
-    ancestor: options.Ancestor = None,
-    languages: options.Languages = None,
-    profile: options.Profile = None,
-) -> None:
+@options.also(options.preparation)
+def command(data: options.Data, **preparation: Any) -> None:
     """Show what is read from the data, its sounds, and what would be dropped."""
-    from soundshift.dialects.screening import check
+    found = soundshift.check(data, **preparation)
     from soundshift.inputs.dropping import reasons
     from soundshift.inputs.forms import code_points
 
-    found = check(
-        data,
-        alignments=alignments,
-        min_count=min_count,
-        min_forms=min_forms,
-        segments=segments,
-        ancestor=ancestor,
-        languages=languages,
-        profile=profile,
-    )
     places, sounds = found.languages, found.segments
     print(f"Read {'the simulated ' if data == 'example' else ''}{found.read}.\n")
     _list("Languages", places["language"] + " (" + places["forms"].astype(str) + ")", ", ")

@@ -1,7 +1,8 @@
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
+import soundshift
 from soundshift.cli import options
 from soundshift.errors import InputError
 
@@ -9,6 +10,7 @@ if TYPE_CHECKING:
     from soundshift.dialects.comparing.saved import Comparison
 
 
+@options.also(options.preparation)
 def command(
     data: options.Data,
     model: Annotated[
@@ -30,30 +32,19 @@ def command(
         ),
     ] = None,
     out: options.Out = None,
-    folds: Annotated[int, Option(help="Each word is held out in one of these.")] = 5,
-    starts: Annotated[int, Option(help="Starts for each fold, which are pooled.")] = 1,
+    folds: Annotated[int, Option(metavar="N", help="Each word is held out in one of these.")] = 5,
+    starts: Annotated[int, Option(metavar="N", help="Starts for each fold, which are pooled.")] = 1,
     backend: Annotated[str, Option(metavar="advi|nuts", help="As for fit.")] = "advi",
     seed: options.Seed = 1,
     scheduler: Annotated[
         str | None,
         Option(metavar="ADDRESS", help="A Dask scheduler to run on. [default: this machine]"),
     ] = None,
-    alignments: options.Alignments = "em",
-    min_count: options.MinCount = None,
-    min_forms: options.MinForms = None,
-    segments: options.Segments = None,
-    ancestor: options.Ancestor = None,
-    languages: options.Languages = None,
-    profile: options.Profile = None,
+    **preparation: Any,
 ) -> None:
     """Cross-validate models and numbers of components, and recommend one."""
-    from soundshift import progress
-
-    with progress.step("Loading"):
-        from soundshift.reporting.comparing import compare
-
     folder = options.results_folder(out, data, "compare")
-    result = compare(
+    result = soundshift.compare(
         data,
         model=_listed(model),
         K=[_whole_number(text) for text in _listed(components)],
@@ -63,13 +54,7 @@ def command(
         backend=backend,
         seed=seed,
         scheduler=scheduler,
-        alignments=alignments,
-        min_count=min_count,
-        min_forms=min_forms,
-        segments=segments,
-        ancestor=ancestor,
-        languages=languages,
-        profile=profile,
+        **preparation,
     )
     print("\n".join(_summary(result)))
     print(f"Results are in {folder}")

@@ -1,7 +1,8 @@
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
+import soundshift
 from soundshift.cli import options
 from soundshift.errors import InputError
 
@@ -12,6 +13,7 @@ MOST_COMPONENTS_SHOWN = 10
 MOST_LANGUAGES_SHOWN = 4
 
 
+@options.also(options.preparation)
 def command(
     data: options.Data,
     model: Annotated[
@@ -25,32 +27,26 @@ def command(
     out: options.Out = None,
     components: Annotated[
         int | None,
-        Option("-K", help="Components. [default: 10, 20 for shared, fewer for small data]"),
+        Option(
+            "-K", metavar="N", help="Components. [default: 10, 20 for shared, fewer for small data]"
+        ),
     ] = None,
     backend: Annotated[
-        str, Option(metavar="advi|nuts", help="ADVI with a short chain of NUTS, or long chains.")
+        str,
+        Option(metavar="advi|nuts", help="ADVI with a short chain of HMC, or long NUTS chains."),
     ] = "advi",
-    starts: Annotated[int, Option(help="Independent starts, which are pooled.")] = 4,
+    starts: Annotated[int, Option(metavar="N", help="Independent starts, which are pooled.")] = 4,
     seed: options.Seed = 1,
-    holdout: Annotated[float, Option(help="The share of words to leave out and score.")] = 0,
+    holdout: Annotated[
+        float, Option(metavar="SHARE", help="The share of words to leave out and score.")
+    ] = 0,
     prior: Annotated[
         list[str] | None, Option(metavar="NAME=VALUE", help="Change a prior. May be repeated.")
     ] = None,
-    alignments: options.Alignments = "em",
-    min_count: options.MinCount = None,
-    min_forms: options.MinForms = None,
-    segments: options.Segments = None,
-    ancestor: options.Ancestor = None,
-    languages: options.Languages = None,
-    profile: options.Profile = None,
+    **preparation: Any,
 ) -> None:
     """Prepare the data and fit an admixture model."""
-    from soundshift import progress
-
-    with progress.step("Loading"):
-        from soundshift.dialects.fitting import fit
-
-    result = fit(
+    result = soundshift.fit(
         data,
         model=model,
         out=options.results_folder(out, data, model),
@@ -60,13 +56,7 @@ def command(
         seed=seed,
         holdout=holdout,
         priors=dict(map(_parse_prior, prior or [])),
-        alignments=alignments,
-        min_count=min_count,
-        min_forms=min_forms,
-        segments=segments,
-        ancestor=ancestor,
-        languages=languages,
-        profile=profile,
+        **preparation,
     )
     print("\n".join(summary(result)))
 

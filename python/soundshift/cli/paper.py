@@ -2,22 +2,20 @@ from typing import Annotated
 
 from typer import Option
 
+import soundshift
 from soundshift.cli.options import Out, Seed, results_folder
 
 
 def command(
     out: Out = None,
-    starts: Annotated[int, Option(min=1, help="Independent starts of each model.")] = 4,
+    starts: Annotated[
+        int, Option(metavar="N", min=1, help="Independent starts of each model.")
+    ] = 4,
     seed: Seed = 1,
 ) -> None:
     """Repeat Cathcart (2019): three models, five figures, and our values beside the paper's."""
-    from soundshift import progress
-
-    with progress.step("Loading"):
-        from soundshift.reporting.paper import paper
-
     folder = results_folder(out, "cdial", "paper")
-    table = paper(out=folder, starts=starts, seed=seed).table
+    table = soundshift.paper(out=folder, starts=starts, seed=seed).table
     formats = {"mantel_p": "{:.2g}".format}
     print(table.to_string(index=False, na_rep="", float_format="{:.3f}".format, formatters=formats))
     print(

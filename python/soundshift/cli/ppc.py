@@ -1,12 +1,13 @@
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from soundshift.cli import saved_results
-from soundshift.cli.options import Seed
+import soundshift
+from soundshift.cli import options, saved_results
 
 
+@options.also(saved_results.chosen)
 def command(
     folders: Annotated[
         list[Path] | None, Argument(metavar="DIR...", help="Folders of saved fits.")
@@ -14,22 +15,12 @@ def command(
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Write here. [default: in each fit's folder]")
     ] = None,
-    seed: Seed = 1,
-    data: saved_results.Of = None,
-    components: saved_results.Components = None,
-    backend: saved_results.Backend = None,
-    fit_seed: saved_results.FitSeed = None,
+    seed: options.Seed = 1,
+    **which: Any,
 ) -> None:
     """Check saved fits and draw the figures, with several fits shown together."""
-    from soundshift import progress
-
-    with progress.step("Loading"):
-        from soundshift.reporting.checking import ppc
-
-    folders = saved_results.chosen(
-        folders, data, ["fit"], K=components, backend=backend, seed=fit_seed
-    )
-    checks = ppc(*folders, out=out, seed=seed)
+    folders = saved_results.chosen(folders, ["fit"], **which)
+    checks = soundshift.ppc(*folders, out=out, seed=seed)
     for checked in checks.fits:
         simulated = " (simulated data)" if checked.fit.run.get("simulated") else ""
         print(f"{checked.label}, in {checked.fit.folder}{simulated}")

@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument
 
+import soundshift
 from soundshift.cli import options
 
 if TYPE_CHECKING:
@@ -22,13 +23,10 @@ def command(
     profile: options.Profile = None,
 ) -> None:
     """Score new words with a saved fit, and place languages that it has not seen."""
-    from soundshift import progress
-
-    with progress.step("Loading"):
-        from soundshift.dialects.predicting import predict
-
     folder = options.results_folder(out, data, "predict")
-    result = predict(fit, data, out=folder, seed=seed, ancestor=ancestor, profile=profile)
+    result = soundshift.predict(
+        fit, data, out=folder, seed=seed, ancestor=ancestor, profile=profile
+    )
     print("\n".join(_summary(result)))
     print(f"Results are in {folder}")
 

@@ -1,9 +1,8 @@
-"""`soundshift reconstruct`."""
-
 from typing import Annotated
 
 from typer import Option
 
+import soundshift
 from soundshift.cli.options import Data, Out, Profile, Root, Seed, results_folder
 
 RULES_SHOWN = 8
@@ -31,18 +30,15 @@ def command(
         str,
         Option(metavar="combined|loglinear|2007", help="The last two use the tree alone."),
     ] = "combined",
-    candidates: Annotated[int, Option(min=1, help="The most to list for each word.")] = 5,
+    candidates: Annotated[
+        int, Option(metavar="N", min=1, help="The most to list for each word.")
+    ] = 5,
     profile: Profile = None,
     seed: Seed = 0,
 ) -> None:
     """Fit the edit model on a tree; write missing words, rules and derivations."""
-    from soundshift.progress import step
-
-    with step("Loading"):
-        from soundshift.edits.reconstructing import reconstruct
-
     folder = results_folder(out, data, "reconstruct")
-    result = reconstruct(
+    result = soundshift.reconstruct(
         data,
         out=folder,
         target=target,

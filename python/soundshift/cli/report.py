@@ -1,33 +1,25 @@
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from soundshift.cli import saved_results
+import soundshift
+from soundshift.cli import options, saved_results
 
 SHOWN = ("fit", "compare", "reconstruct", "trees")
 
 
+@options.also(saved_results.chosen)
 def command(
     folders: Annotated[
         list[Path] | None,
-        Argument(metavar="DIR...", help="Results of fit, compare, reconstruct or trees."),
+        Argument(metavar="DIR...", help="Results of fit, compare, reconstruct, trees or paper."),
     ] = None,
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Write here. [default: the first DIR]")
     ] = None,
-    data: saved_results.Of = None,
-    components: saved_results.Components = None,
-    backend: saved_results.Backend = None,
-    fit_seed: saved_results.FitSeed = None,
+    **which: Any,
 ) -> None:
     """Write report.html: one page about saved results, which works offline."""
-    from soundshift import progress
-
-    with progress.step("Loading"):
-        from soundshift.reporting.page import report
-
-    folders = saved_results.chosen(
-        folders, data, SHOWN, K=components, backend=backend, seed=fit_seed
-    )
-    print(f"Wrote {report(*folders, out=out).path}")
+    folders = saved_results.chosen(folders, SHOWN, **which)
+    print(f"Wrote {soundshift.report(*folders, out=out).path}")

@@ -1,9 +1,8 @@
-"""`soundshift trees`."""
-
 from typing import Annotated
 
 from typer import Option
 
+import soundshift
 from soundshift.cli.options import Data, Out, Profile, Root, Seed, results_folder
 
 
@@ -22,13 +21,8 @@ def command(
     seed: Seed = 0,
 ) -> None:
     """Score given trees by the edit model, or search for one."""
-    from soundshift.progress import step
-
-    with step("Loading"):
-        from soundshift.edits.choosing import trees
-
     folder = results_folder(out, data, "trees")
-    result = trees(
+    result = soundshift.trees(
         data,
         out=folder,
         tree=tree or (),

@@ -14,6 +14,7 @@ from soundshift.dialects.saved import Fit
 LEAST_OVERLAP = 0.25  # Components of two fits that share less of their mass are not the same.
 LEAST_SHARE = 0.02  # A component that no language has this much of is drawn as one of the others.
 OTHER = 0
+PAPER_MODELS = ("diagonal", "bgp", "ggp")
 _ACRONYMS = {"bgp", "ggp"}
 
 

@@ -15,7 +15,7 @@ from soundshift.reporting.figures import style
 from soundshift.reporting.figures.comparison import draw_comparison
 from soundshift.reporting.figures.maps import draw_map
 from soundshift.reporting.folders import Folder, check_writable, distinct, publish
-from soundshift.reporting.lineup import model_name
+from soundshift.reporting.lineup import PAPER_MODELS, model_name
 from soundshift.reporting.web import summary
 from soundshift.reporting.web.fit_view import FitView
 from soundshift.reporting.web.rendering import render_page
@@ -50,7 +50,7 @@ def report(*results: Result | Folder, out: Folder | None = None) -> Report:
     """
     sources = distinct(results)
     with progress.step("Reading the results"):
-        loaded = [_load(source) if isinstance(source, Path) else source for source in sources]
+        loaded = [result for source in sources for result in _results_in(source)]
     folder = Path(out) if out else next((s for s in sources if isinstance(s, Path)), None)
     if folder:
         check_writable(folder, "report", [REPORT_FILE])
@@ -83,14 +83,18 @@ def report(*results: Result | Folder, out: Folder | None = None) -> Report:
     return Report(html, folder / REPORT_FILE)
 
 
-def _load(folder: Path) -> Result:
-    command = read_record(folder)["command"]
+def _results_in(source: Result | Path) -> list[Result]:
+    if not isinstance(source, Path):
+        return [source]
+    command = read_record(source)["command"]
+    if command == "paper":
+        return [load_fit(source / model) for model in PAPER_MODELS]
     if command not in _LOADERS:
         raise InputError(
-            f"{folder} holds the results of `soundshift {command}`. "
-            f"A report is made from those of {', '.join(_LOADERS)}."
+            f"{source} holds the results of `soundshift {command}`. "
+            f"A report is made from those of {', '.join(_LOADERS)} or paper."
         )
-    return _LOADERS[command](folder)
+    return [_LOADERS[command](source)]
 
 
 def _data_names(records: Sequence[Record]) -> list[str]:

@@ -11,10 +11,10 @@ from soundshift.dialects.models.catalogue import compile_models
 from soundshift.dialects.settings import Settings
 from soundshift.reporting.checking import CHECKS_FILE, Checks, check_together
 from soundshift.reporting.folders import Folder, publish
+from soundshift.reporting.lineup import PAPER_MODELS
 from soundshift.storage.folder import check_destination
 
 TABLE_FILE = "paper.csv"
-MODELS = ("diagonal", "bgp", "ggp")
 # Sections 6.3.1 and 6.1. The paper shows accuracy only as a histogram.
 PUBLISHED = {
     "entropy": {"diagonal": 1.058, "bgp": 1.255, "ggp": 1.259},
@@ -41,10 +41,10 @@ def paper(
     folder = Path(out) if out else None
     if folder:
         check_destination(folder, "paper", [TABLE_FILE, CHECKS_FILE])
-    compile_models(MODELS)
+    compile_models(PAPER_MODELS)
     fits = []
-    for number, model in enumerate(MODELS, start=1):
-        progress.say(f"Model {number} of {len(MODELS)}: {model}")
+    for number, model in enumerate(PAPER_MODELS, start=1):
+        progress.say(f"Model {number} of {len(PAPER_MODELS)}: {model}")
         own = folder and folder / model
         fits.append(
             fit("cdial", model=model, alignments="supplied", starts=starts, seed=seed, out=own)

@@ -32,7 +32,7 @@ def draw_relevance(fit: Fit, label: str, colour: str) -> Figure | None:
     scales = {name: fit.posterior.scales[name] for name in INFORMED if has_two_scales(fit)}
     figure = style.new_figure(style.PAGE_WIDTH, (1.9 if scales else 1.2) + 0.19 * len(relevance))
     panels = figure.subplots(1, 2 if scales else 1, squeeze=False)[0]
-    ranked = dict(sorted(relevance.items(), key=lambda item: -item[1].mean()))
+    ranked = {name: relevance[name] for name in fit.relevance["dimension"]}
     _draw_violins(panels[0], ranked, colour)
     panels[0].set(title=label, xlabel="Relevance (squared inverse length scale)")
     panels[-1].legend(

@@ -1,0 +1,15 @@
+from .alignment.command import align as align
+from .dialects.fitting import fit as fit
+from .dialects.models.catalogue import compile_models as compile_models
+from .dialects.predicting import predict as predict
+from .dialects.preparing import prepare as prepare
+from .dialects.saved import load_fit as load_fit
+from .dialects.screening import check as check
+from .edits.choosing import trees as trees
+from .edits.reconstructing import reconstruct as reconstruct
+from .errors import InputError as InputError
+from .errors import RunError as RunError
+from .reporting.checking import ppc as ppc
+from .reporting.comparing import compare as compare
+from .reporting.page import report as report
+from .reporting.paper import paper as paper

@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 from planted import planted_dataset, planted_truth
 from soundshift.cmdstan.runs import Chain
 from soundshift.dialects import sampling
+from soundshift.dialects.diagnostics import drifting_scales
 from soundshift.dialects.inference import infer
+from soundshift.dialects.posterior import Posterior
 from soundshift.dialects.preparing import prepare
 from soundshift.dialects.problem import Problem
 from soundshift.dialects.sampling import WANTED_ACCEPTANCE, retuned
@@ -39,6 +41,14 @@ def test_the_noise_of_laws_with_few_exceptions_is_recovered():
     sigma = covariance(example.changes, "bgp", {"alpha": 1, "sigma": 8, "inv_rho": [1, 1]})
     posterior, _ = infer(Problem(redraw(example, sigma, K=4, seed=0)[0], Settings("bgp", K=4)))
     assert posterior.scales["noise_sd"].mean() == pytest.approx(8, rel=0.2)
+
+
+def test_only_a_scale_that_moves_alike_in_all_starts_is_called_drifting():
+    noise = np.random.default_rng(0).normal(size=(3, 4, 48))
+    rise = np.linspace(0, 6, 48)
+    scales = {"still": noise[0], "rising": noise[1] + rise}
+    scales["wandering"] = noise[2] + np.outer([1, -1, 1, -1], rise)
+    assert drifting_scales(Posterior(None, None, scales)) == ["rising"]
 
 
 def test_a_failed_run_says_why():

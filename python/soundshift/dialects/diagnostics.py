@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from soundshift.arrays import Floats
 from soundshift.cmdstan.runs import MAX_TREE_DEPTH
 from soundshift.dialects.posterior import Posterior
 
@@ -14,6 +15,7 @@ MOST_CHECKED = 300  # elements each of theta and phi
 MIXED_R_HAT = 1.05
 SAME_MODE_AGREEMENT = 0.85
 TOLERABLE_DIVERGENCES = 0.02
+TOLERABLE_DRIFT = 2.4
 
 
 def convergence_table(posterior: Posterior) -> pd.DataFrame:
@@ -42,6 +44,16 @@ def convergence_table(posterior: Posterior) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["parameter", "r_hat", "ess", "ess_within"])
 
 
+def drifting_scales(posterior: Posterior) -> list[str]:
+    """The scales whose later draws differ from their earlier ones alike in all starts."""
+
+    def drift(draws: Floats) -> float:
+        early, late = (half.mean(axis=1) for half in np.array_split(draws, 2, axis=1))
+        return abs(((late - early) / (draws.std(axis=1) + 1e-12)).sum()) / np.sqrt(len(draws))
+
+    return [name for name, draws in posterior.scales.items() if drift(draws) > TOLERABLE_DRIFT]
+
+
 def diagnose(
     posterior: Posterior,
     starts: pd.DataFrame,
@@ -63,6 +75,11 @@ def diagnose(
     if figures["divergences"] > TOLERABLE_DIVERGENCES * posterior.sampler["diverging"].size:
         notes.append(
             f"{figures['divergences']} draws diverged, so the intervals may be too narrow."
+        )
+    if convergence is None and (drifting := drifting_scales(posterior)):
+        notes.append(
+            f"The chains ended before {' and '.join(drifting)} had settled. "
+            "Use --backend nuts if you report scales.csv."
         )
     several_modes = figures["agreement"] < SAME_MODE_AGREEMENT
     if several_modes:

@@ -18,9 +18,8 @@ TRAJECTORY = 1.5 * np.pi  # takes a standard normal to an independent draw
 MOST_LEAPFROGS = 32
 WANTED_ACCEPTANCE, LOWEST_ACCEPTANCE = 0.75, 0.45
 MOST_TRIES = 6
-GROWTH, PATIENT_THINNING = 1.4, 2
+MOST_THINNING = 8
 NUTS_CAUTION = 0.9
-NUTS_COST = 2  # in trajectories of fixed length, roughly
 
 
 class Sampler:
@@ -46,23 +45,23 @@ class Sampler:
     def draws(self, backend: str, noise: str) -> Draws:
         """`noise` names the scale of the logits' own noise, if the program learns one.
 
-        Where sound laws have few exceptions, ADVI finds far too little of it, and it mixes slowly.
-        A chain that shows this goes on, and is thinned.
+        Where sound laws have few exceptions, ADVI finds far too little of it, and the guide's
+        coordinates are too tight. Crossing the posterior then takes longer by the square of the
+        noise's growth, so the chain goes on and is thinned to match.
         """
-        self._planned += NUTS_COST * NUTS_DRAWS * (backend == "nuts")
+        self._planned += NUTS_DRAWS * (backend == "nuts")
         found, thin = self._state.get(noise, 0), 1
         self._lap(PILOT)
         self._lap(WARMUP // 2, thin=2)
         draws = self._lap(DRAWS)
-        # Noise well below 1 hardly shapes the posterior, however many times it grows.
-        if noise and np.hypot(1, np.median(draws[noise])) > GROWTH * np.hypot(1, found):
-            thin = PATIENT_THINNING
-            self._planned *= 1 + thin
+        while noise and thin < MOST_THINNING and _growth(found, draws[noise]) ** 2 > 2 * thin:
+            self._planned += (WARMUP + DRAWS) * 2 * thin + NUTS_DRAWS * thin * (backend == "nuts")
+            thin *= 2
             self._lap(WARMUP, thin)
             draws = self._lap(DRAWS, thin)
         if backend == "nuts":
             step_size = NUTS_CAUTION * self._step_size
-            return self._run(Chain(NUTS_DRAWS, thin, step_size, self._variances, None), NUTS_COST)
+            return self._run(Chain(NUTS_DRAWS, thin, step_size, self._variances, None))
         return draws
 
     def _lap(self, count: int, thin: int = 1) -> Draws:
@@ -78,14 +77,19 @@ class Sampler:
             self._planned += chain.iterations
         return draws
 
-    def _run(self, chain: Chain, cost: int = 1) -> Draws:
-        def tick() -> None:
-            self._done += cost
-
+    def _run(self, chain: Chain) -> Draws:
         seed = int(self._seeds.integers(2**31))
-        draws = self._program.hmc(self._data, self._state, seed, chain, tick)
+        draws = self._program.hmc(self._data, self._state, seed, chain, self._tick)
         self._state = {name: draws[name][-1] for name in self._state}
         return draws
+
+    def _tick(self) -> None:
+        self._done += 1
+
+
+def _growth(found: float, draws: Floats) -> float:
+    """Noise well below 1 hardly shapes the posterior, however many times it grows."""
+    return float(np.hypot(1, np.median(draws)) / np.hypot(1, found))
 
 
 def first_step_size(dimensions: int) -> float:

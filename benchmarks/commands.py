@@ -1,43 +1,97 @@
-"""The wall time of every command on a small and a large input, with everything compiled.
+"""The wall time of every feature through the command, Make and Python, with everything compiled.
 
-The folder given holds the public data: cldf/ and reconstruction/.
+The folder given holds two CLDF data sets from Lexibank: walworthpolynesian and meloniromance.
 """
 
-import sys
+import argparse
+import shlex
 import tempfile
+import time
 from pathlib import Path
 
+import soundshift
 from measuring import SOUNDSHIFT, measure
+from soundshift import progress
+
+CLONE = Path(__file__).parents[1]
+INPUTS = {"small": ("walworthpolynesian", "Polynesian"), "large": ("meloniromance", "Latin")}
+MODELS = ("diagonal", "bgp", "ggp", "shared")
+IN_MAKE = {"fit", "ppc", "report", "compare", "reconstruct", "trees"}
 
 
-def commands(public, out):
-    romance = public / "reconstruction/romance/split-3.tsv"
-    dialects = public / "cldf/saenkoromance/cldf-metadata.json"
-    yield "--help", ["--help"]
-    for data in ("example", "cdial"):
-        yield f"check {data}", ["check", data]
-        for name in ("align", "prepare"):
-            yield f"{name} {data}", [name, data, "--out", out / data]
-        yield f"fit {data} bgp", ["fit", data, "--model", "bgp", "--out", out / data]
-        for name in ("ppc", "report"):
-            yield f"{name} {data}", [name, out / data]
-        yield f"predict {data}", ["predict", out / data, data, "--out", out / f"{data}-predicted"]
-    for model in ("diagonal", "ggp", "shared"):
-        yield f"fit example {model}", ["fit", "example", "--model", model, "--out", out / model]
-    yield (
-        "fit example bgp nuts",
-        ["fit", "example", "--model", "bgp", "--backend", "nuts", "--out", out / "nuts"],
-    )
-    yield "compare example", ["compare", "example", "--out", out / "compare"]
-    for name, large in (("reconstruct", [romance, "--target", "Latin"]), ("trees", [dialects])):
-        yield f"{name} example", [name, "example", "--out", out / name]
-        yield f"{name} large", [name, *large, "--out", out / name]
+def features(data, ancestor, out):
+    """Each one's name, its arguments and its options. Later ones read the first fit."""
+    saved, read = out / "bgp-advi", {"ancestor": ancestor}
+    yield "check", [data], read
+    for name in ("align", "prepare"):
+        yield name, [data], read | {"out": out / name}
+    for backend in ("advi", "nuts"):
+        for model in MODELS:
+            own = {"model": model, "backend": backend, "out": out / f"{model}-{backend}"}
+            yield "fit", [data], read | own
+    for name in ("ppc", "report"):
+        yield name, [saved], {}
+    yield "predict", [saved, data], read | {"out": out / "predict"}
+    for name in ("compare", "reconstruct", "trees"):
+        yield name, [data], read | {"out": out / name}
+
+
+def flags(options):
+    return [word for name, value in options.items() for word in (f"--{name}", str(value))]
+
+
+def by_command(name, _, arguments, options):
+    return measure(SOUNDSHIFT, name, *arguments, *flags(options))
+
+
+def by_make(name, data, arguments, options):
+    if name not in IN_MAKE:
+        return by_command(name, data, arguments, options)
+    rest = dict(options)
+    target = f"fit-{rest.pop('model')}" if name == "fit" else name
+    variables = {
+        "DATA": data,
+        "OUT": rest.pop("out", arguments[0]),
+        "ARGS": shlex.join(flags(rest)),
+    }
+    return measure("make", "-C", CLONE, target, *(f"{k}={v}" for k, v in variables.items()))
+
+
+def by_python(name, _, arguments, options):
+    """In a running Python that has already imported the function."""
+    function, began = getattr(soundshift, name), time.perf_counter()
+    function(*arguments, **options)
+    return time.perf_counter() - began
+
+
+ROUTES = {"command": by_command, "make": by_make, "python": by_python}
 
 
 def main():
-    with tempfile.TemporaryDirectory() as out:
-        for label, arguments in commands(Path(sys.argv[1]), Path(out)):
-            print(f"{label}: {measure(SOUNDSHIFT, *arguments)}", flush=True)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--inputs", nargs="+", choices=INPUTS, default=INPUTS)
+    parser.add_argument("--routes", nargs="+", choices=ROUTES, default=ROUTES)
+    parser.add_argument("--skip", nargs="+", default=[], help="features, models or backends")
+    given = parser.parse_args()
+    progress.console.quiet = True
+    print(f"--help: {min(measure(SOUNDSHIFT, '--help').seconds for _ in range(3)):.2f} s")
+    for size in given.inputs:
+        folder, ancestor = INPUTS[size]
+        data = given.folder.resolve() / folder / "cldf-metadata.json"
+        for route in given.routes:
+            with tempfile.TemporaryDirectory() as out:
+                for name, arguments, options in features(data, ancestor, Path(out)):
+                    label = [name, *(options[k] for k in ("model", "backend") if k in options)]
+                    if set(label).isdisjoint(given.skip):
+                        taken = ROUTES[route](name, data, arguments, options)
+                        print(f"{size}, {route}, {' '.join(label)}: {described(taken)}", flush=True)
+
+
+def described(taken):
+    if isinstance(taken, float):
+        return f"{taken:.1f} s"
+    return f"{taken}, silent for at most {taken.silence:.1f} s"
 
 
 if __name__ == "__main__":

@@ -51,7 +51,10 @@ class Sampler:
         """
         self._planned += NUTS_DRAWS * (backend == "nuts")
         found, thin = self._state.get(noise, 0), 1
+        first = self._step_size
         self._lap(PILOT)
+        # Coming from ADVI's solution, nearly any step is accepted, so a pilot may only shorten it.
+        self._step_size = min(self._step_size, first)
         self._lap(WARMUP // 2, thin=2)
         draws = self._lap(DRAWS)
         while noise and thin < MOST_THINNING and _growth(found, draws[noise]) ** 2 > 2 * thin:
@@ -88,8 +91,8 @@ class Sampler:
 
 
 def _growth(found: float, draws: Floats) -> float:
-    """Noise well below 1 hardly shapes the posterior, however many times it grows."""
-    return float(np.hypot(1, np.median(draws)) / np.hypot(1, found))
+    """Noise below 1 hardly shapes a guide, however many times it grows."""
+    return float(np.hypot(1, np.median(draws)) / np.hypot(1, max(found, 1)))
 
 
 def first_step_size(dimensions: int) -> float:

@@ -25,7 +25,8 @@ ADVI_STEPS = 250  # in each round; the guide is renewed between rounds
 ADVI_STEP_SIZE = 0.5
 ADVI_DRAWS = 20
 FEWEST_ROUNDS, MOST_ROUNDS = 2, 6
-ADVI_OVERCONFIDENCE = 1.5  # widening its scales by more would shorten HMC's steps
+ADVI_SHRINKAGE = 1.5  # about how much too low it finds the prior's scales
+ADVI_OVERCONFIDENCE = 1.5  # widening their spread by more would shorten HMC's steps
 ADVI_SHARE_OF_TIME = {"advi": 0.25, "nuts": 0.03}
 ATTEMPTS = 3
 NEGLIGIBLE_GAIN = 0.005  # nats per token; HMC makes up this much
@@ -133,6 +134,9 @@ class StartRunner:
             stage = self._stage(guide, self._scales(draws), init)
 
     def _stage(self, guide: Guide, scales: dict[str, Any], init: dict[str, Any]) -> Stage:
+        """The coordinates suit scales above ADVI's, since that is where HMC will go."""
+        shrunk = set(scales).intersection(self._problem.structure.reported)
+        scales = scales | {name: ADVI_SHRINKAGE * scales[name] for name in shrunk}
         data, centres = self._problem.stan_input(guide, scales)
         self._check_not_stopped()
         return Stage(guide, data, init | scales | centres)

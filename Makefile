@@ -5,6 +5,7 @@ PYTHON ?= python3
 ARGS ?=
 
 BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --compile-bytecode --python $(BIN)/python --editable
 SOUNDSHIFT := $(BIN)/soundshift
 MODELS := diagonal bgp ggp shared
 
@@ -40,7 +41,12 @@ setup: .venv/installed
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: set PYTHON")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
-	$(BIN)/uv pip install --compile-bytecode --python $(BIN)/python --editable '.[dev]'
+	$(INSTALL) .
+	@touch $@
+
+# The tools for tests and benchmarks come on first need, which keeps the first fit quick.
+.venv/with-%: .venv/installed
+	$(INSTALL) '.[$*]' --quiet
 	@touch $@
 
 $(addprefix fit-,$(MODELS)): fit-%: setup
@@ -58,18 +64,17 @@ paper: setup
 reconstruct trees: setup
 	$(SOUNDSHIFT) $@ "$$DATA" $(SEED_FLAG) $(OUT_FLAG) $(ARGS)
 
-test: setup
+test: .venv/with-dev
 	$(SOUNDSHIFT) compile
 	$(BIN)/pytest $(ARGS)
 
-lint: setup
+lint: .venv/with-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: setup
-	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --editable '.[dev,bench]'
+bench: .venv/with-bench
 	$(BIN)/python benchmarks/alignment.py
 	$(BIN)/python benchmarks/dialects.py
 	$(BIN)/python benchmarks/reconstruction.py

@@ -2,25 +2,28 @@
 
 `fits`: the time from command to CSV files, and the peer's time to the same held-out loss.
 `gradients`: one gradient in Stan, in a plain loop over words, and in NumPyro.
+`draws`: the share of a fit's processor time that goes into writing and reading draws.
 `nuts`: effective draws per second of one BGP chain, warm-up included.
 """
 
 import argparse
 import json
+import os
 import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
 
 from measuring import SOUNDSHIFT, measure
-from soundshift import prepare, progress
+from soundshift import fit, prepare, progress
 from soundshift.cmdstan.build import executable
 from soundshift.cmdstan.data import Positions
-from soundshift.cmdstan.runs import Program
+from soundshift.cmdstan.runs import Chain, Program, read_draws
 from soundshift.dialects.diagnostics import convergence_table
 from soundshift.dialects.folds import holdout_mask
 from soundshift.dialects.models.catalogue import MODELS
@@ -96,6 +99,13 @@ def stan_gradient(program, data, init, steps):
     return (long - short) / steps
 
 
+def first_input(problem):
+    theta, log_phi = rough_fit(problem.words, change_types(problem.dataset.changes)[0], K, SEED)
+    scales = problem.structure.first_scales()
+    data, init = problem.stan_input(psi_guide(problem.words, [(theta, log_phi)]), scales)
+    return data, init | scales | {"theta_raw": raw_theta(theta, problem.words)}
+
+
 def word_loops():
     """The loop over words with our compiler flags, then with CmdStan's own."""
     source = Path(__file__).with_name("word_loop.stan")
@@ -124,15 +134,46 @@ def gradients(models):
     print(f"A loop over words: {1000 * plain:.1f} ms, or {1000 * loop:.1f} ms built as ours are")
     for model in models:
         problem = Problem(dataset, Settings(model, K))
-        theta, log_phi = rough_fit(problem.words, change_types(dataset.changes)[0], K, SEED)
-        scales = problem.structure.first_scales()
-        data, init = problem.stan_input(psi_guide(problem.words, [(theta, log_phi)]), scales)
-        init |= scales | {"theta_raw": raw_theta(theta, problem.words)}
+        data, init = first_input(problem)
         ours = stan_gradient(problem.program, data, init, 400)
         peer = min(map(Variational(model, dataset, K, 1).seconds_per_gradient, [100] * 5))
         print(
             f"{model}: {1000 * ours:.1f} ms; the loop takes {plain / ours:.1f} or "
             f"{loop / ours:.1f} times as long, NumPyro {peer / ours:.2f} times",
+            flush=True,
+        )
+
+
+def processor_seconds(work, *arguments, **options):
+    before = sum(os.times()[:4])
+    result = work(*arguments, **options)
+    return sum(os.times()[:4]) - before, result
+
+
+def seconds_per_draw(problem, count=200):
+    """For Stan to write a draw and Python to read it: a chain that keeps all, less one of two."""
+    data, init = first_input(problem)
+    variances = np.ones(sum(map(np.size, init.values())))
+    chains = Chain(count + 1, 1, 1e-3, variances, 1), Chain(2, count, 1e-3, variances, 1)
+    run = partial(processor_seconds, problem.program.hmc, data, init, SEED, tick=lambda: None)
+    every, two = (min(run(chain)[0] for _ in range(3)) for chain in chains)
+    return (every - two) / (count - 1)
+
+
+def draws(models):
+    for model in models:
+        with (
+            tempfile.TemporaryDirectory() as out,
+            patch("soundshift.cmdstan.runs.read_draws", wraps=read_draws) as reads,
+        ):
+            options = {"model": model, "alignments": "supplied", "out": out}
+            whole, result = processor_seconds(fit, "cdial", **options)
+            saving, _ = processor_seconds(result.write, Path(out))
+        count = sum(call.args[1] for call in reads.call_args_list)
+        passing = count * seconds_per_draw(Problem(result.dataset, Settings(model, K)))
+        print(
+            f"{model}: of {whole:.1f} processor seconds, {passing / whole:.1%} pass {count} draws "
+            f"from Stan to Python, and {saving / whole:.1%} summarise and save them",
             flush=True,
         )
 
@@ -164,7 +205,7 @@ def nuts(_):
 
 
 def main():
-    parts = {part.__name__: part for part in (fits, gradients, nuts)}
+    parts = {part.__name__: part for part in (fits, gradients, draws, nuts)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     parser.add_argument("--models", nargs="+", choices=PATIENCE, default=PATIENCE)

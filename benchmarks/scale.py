@@ -12,7 +12,7 @@ from soundshift.dialects.simulation.corpus import simulate
 CASES = {
     "base": (40_000, 50, 2.5, 2),
     "words": (400_000, 200, 2.5, 2),
-    "changes": (180_000, 20, 0.0, 1),
+    "changes": (260_000, 20, 0.0, 1),
 }
 
 

@@ -1,9 +1,9 @@
-"""The GGP with its kernel cut into blocks, beside the exact GGP, on the paper's corpus.
+"""The GGP with its kernel cut into blocks, beside the exact GGP, on all segments of the corpus.
 
-The corpus needs no cut, so one is forced. An exact fit from another seed shows how much two fits
-differ anyway.
+An exact fit from another seed shows how much two fits differ anyway.
 """
 
+import time
 from dataclasses import replace
 from functools import partial
 
@@ -20,24 +20,23 @@ from soundshift.dialects.preparing import prepare
 from soundshift.dialects.problem import Problem
 from soundshift.dialects.settings import Settings
 
-LARGEST_BLOCK = 150
-
 
 def main():
     progress.console.quiet = True
-    dataset = prepare("cdial", alignments="supplied").dataset
+    dataset = prepare("cdial", alignments="supplied", segments="all").dataset
     held = holdout_mask(dataset, 0.1, seed=2019)
     train, test = (dataset.with_words(np.flatnonzero(side)) for side in (~held, held))
-    cut = partial(FeatureKernel, largest_block=LARGEST_BLOCK)
-    MODELS["cut"], first = replace(MODELS["ggp"], structure=cut), None
-    for model, seed in (("ggp", 1), ("ggp", 2), ("cut", 2)):
-        posterior, _ = infer(Problem(train, Settings(model, starts=2, seed=seed)))
-        log_lik = log_predictive(posterior, test)
+    whole = partial(FeatureKernel, largest_block=len(dataset.changes))
+    MODELS["exact"], first = replace(MODELS["ggp"], structure=whole), None
+    for model, seed in (("exact", 1), ("exact", 2), ("ggp", 2)):
+        began, problem = time.perf_counter(), Problem(train, Settings(model, starts=2, seed=seed))
+        posterior, _ = infer(problem)
+        seconds, log_lik = time.perf_counter() - began, log_predictive(posterior, test)
         relevance = {name: np.quantile(x, 0.05) for name, x in posterior.relevance.items()}
         first = first or (log_lik, list(relevance.values()))
         print(
-            f"{model}, seed {seed}, blocks "
-            f"{[len(block) for block in MODELS[model].structure(train.changes).contrasts.cells]}: "
+            f"{model}, seed {seed}, blocks {list(map(len, problem.structure.contrasts.cells))}, "
+            f"{seconds:.0f} s: "
             f"loss {-log_lik.sum() / len(test.tokens):.4f}; against the first fit, r of the words' "
             f"scores {np.corrcoef(log_lik, first[0])[0, 1]:.3f} and Spearman's rho of relevance "
             f"{spearmanr(list(relevance.values()), first[1])[0]:.2f}; "

@@ -13,7 +13,9 @@ from scipy.special import ndtri
 from soundshift.arrays import Floats
 from soundshift.cmdstan.runs import Chain, Draws, Program
 
-PILOT, WARMUP, DRAWS, NUTS_DRAWS = 6, 32, 48, 400
+PILOT, DRAWS, NUTS_DRAWS = 6, 48, 400
+SHORTEST_WARMUP, LONGEST_WARMUP = 32, 96
+WARMUP_BUDGET = 6_400_000  # iterations times components times tokens
 TRAJECTORY = 1.5 * np.pi  # takes a standard normal to an independent draw
 MOST_LEAPFROGS = 32
 WANTED_ACCEPTANCE, LOWEST_ACCEPTANCE = 0.75, 0.45
@@ -36,35 +38,36 @@ class Sampler:
         self._program, self._data, self._state = program, data, state
         self._variances, self._seeds = variances, np.random.default_rng(seed)
         self._step_size = first_step_size(len(variances))
-        self._done, self._planned = 0, PILOT + WARMUP + DRAWS
+        self._done, self._planned = 0, PILOT + DRAWS
 
     @property
     def share_done(self) -> float:
         return min(self._done / self._planned, 1)
 
-    def draws(self, backend: str, noise: str) -> Draws:
+    def draws(self, backend: str, warmup: int, noise: str) -> Draws:
         """`noise` names the scale of the logits' own noise, if the program learns one.
 
         Where sound laws have few exceptions, ADVI finds far too little of it, and the guide's
         coordinates are too tight. Crossing the posterior then takes longer by the square of the
         noise's growth, so the chain goes on and is thinned to match.
         """
-        self._planned += NUTS_DRAWS * (backend == "nuts")
+        long_draws = NUTS_DRAWS if backend == "nuts" else 0
+        self._planned += warmup + long_draws
         found, thin = self._state.get(noise, 0), 1
         first = self._step_size
         self._lap(PILOT)
         # Coming from ADVI's solution, nearly any step is accepted, so a pilot may only shorten it.
         self._step_size = min(self._step_size, first)
-        self._lap(WARMUP // 2, thin=2)
+        self._lap(warmup // 2, thin=2)
         draws = self._lap(DRAWS)
         while noise and thin < MOST_THINNING and _growth(found, draws[noise]) ** 2 > 2 * thin:
-            self._planned += (WARMUP + DRAWS) * 2 * thin + NUTS_DRAWS * thin * (backend == "nuts")
+            self._planned += thin * (2 * (SHORTEST_WARMUP + DRAWS) + long_draws)
             thin *= 2
-            self._lap(WARMUP, thin)
+            self._lap(SHORTEST_WARMUP, thin)
             draws = self._lap(DRAWS, thin)
-        if backend == "nuts":
+        if long_draws:
             step_size = NUTS_CAUTION * self._step_size
-            return self._run(Chain(NUTS_DRAWS, thin, step_size, self._variances, None))
+            return self._run(Chain(long_draws, thin, step_size, self._variances, None))
         return draws
 
     def _lap(self, count: int, thin: int = 1) -> Draws:
@@ -93,6 +96,11 @@ class Sampler:
 def _growth(found: float, draws: Floats) -> float:
     """Noise below 1 hardly shapes a guide, however many times it grows."""
     return float(np.hypot(1, np.median(draws)) / np.hypot(1, max(found, 1)))
+
+
+def warmup_for(components: int, tokens: int) -> int:
+    """Longer where that is cheap, so that a component which EM split in two can merge again."""
+    return int(np.clip(WARMUP_BUDGET // (components * tokens), SHORTEST_WARMUP, LONGEST_WARMUP))
 
 
 def first_step_size(dimensions: int) -> float:

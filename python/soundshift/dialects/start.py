@@ -18,7 +18,7 @@ from soundshift.dialects.models.initial import rough_fit
 from soundshift.dialects.models.structures import change_types
 from soundshift.dialects.posterior import Posterior
 from soundshift.dialects.problem import Problem
-from soundshift.dialects.sampling import LOWEST_ACCEPTANCE, Sampler
+from soundshift.dialects.sampling import LOWEST_ACCEPTANCE, Sampler, warmup_for
 from soundshift.errors import RunError
 
 ADVI_STEPS = 250  # in each round; the guide is renewed between rounds
@@ -95,11 +95,13 @@ class StartRunner:
 
     def _attempt(self, seed: int, caution: float) -> Start:
         problem, self._steps, self._sampler = self._problem, 0, None
+        tokens = len(problem.dataset.tokens)
         stage, draws, trace = self._approximate(seed, caution * ADVI_STEP_SIZE)
         state = {name: values[-1] for name, values in _raw(draws).items()} | self._scales(draws)
         metric = self._metric(draws)
         self._sampler = Sampler(problem.program, stage.data, state, metric, seed)
-        draws = self._sampler.draws(problem.settings.backend, problem.structure.noise)
+        warmup = warmup_for(problem.K, tokens)
+        draws = self._sampler.draws(problem.settings.backend, warmup, problem.structure.noise)
         # The programs leave out the constant of each normal density.
         elbo = trace[-3:].mean() - len(metric) * np.log(2 * np.pi) / 2
         moving = draws["accept_stat__"].mean() > LOWEST_ACCEPTANCE
@@ -108,7 +110,7 @@ class StartRunner:
             "seed": seed,
             "elbo": round(float(elbo), 1),
             "iterations": self._steps,
-            "converged": bool(moving and has_levelled(trace, len(problem.dataset.tokens))),
+            "converged": bool(moving and has_levelled(trace, tokens)),
             "divergences": int(draws["divergent__"].sum()),
         }
         return Start(problem.posterior(draws, stage.guide), summary)

@@ -32,7 +32,8 @@ def features(data, ancestor, out):
     for name in ("ppc", "report"):
         yield name, [saved], {}
     yield "predict", [saved, data], read | {"out": out / "predict"}
-    for name in ("compare", "reconstruct", "trees"):
+    yield "compare", [data], read | {"model": "bgp", "folds": 3, "out": out / "compare"}
+    for name in ("reconstruct", "trees"):
         yield name, [data], read | {"out": out / name}
 
 

@@ -12,7 +12,7 @@ from rich.console import Console
 if TYPE_CHECKING:
     from rich.status import Status
 
-SECONDS_BETWEEN_LINES = 2.25
+SECONDS_BETWEEN_LINES = 2.0
 SECONDS_BETWEEN_FRAMES = 0.25
 
 # Markup is off because messages quote users' text. `console.quiet = True` silences everything.

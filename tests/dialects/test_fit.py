@@ -16,7 +16,9 @@ import pytest
 from scipy.optimize import linear_sum_assignment
 
 import soundshift
+from saved_results import synthetic_fit
 from soundshift.cli import main
+from soundshift.cli.fit import component_lines
 from soundshift.dialects.simulation.corpus import simulate
 from soundshift.locations import DATA_DIR
 
@@ -66,6 +68,16 @@ def test_the_files_have_the_promised_columns_and_sums(fitted):
     assert tables["heldout"]["word_id"].isin(tables["words"]["word_id"]).all()
     assert len(tables["heldout"]) == pytest.approx(0.2 * len(tables["words"]), rel=0.1)
     assert json.loads((fitted / "run.json").read_text())["versions"]["cmdstan"]
+
+
+@pytest.mark.parametrize(("components", "unlisted"), [(3, 0), (14, 4)])
+def test_the_printed_shares_account_for_every_component(components, unlisted):
+    fit = synthetic_fit(languages=components, components=components)
+    rows = [line.split() for line in component_lines(fit)[1:]]
+    assert len(rows) == components - unlisted + bool(unlisted)
+    assert (rows[-1][:2] == [str(unlisted), "more"]) == bool(unlisted)
+    shares = [next(int(word[:-1]) for word in row if word.endswith("%")) for row in rows]
+    assert sum(shares) == pytest.approx(100, abs=len(rows) / 2)
 
 
 def test_arviz_opens_the_draws(fitted):

@@ -2,11 +2,13 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from matplotlib.figure import Figure
 from matplotlib.path import Path
 
 from soundshift.reporting.figures.coastlines import Window, shores
 from soundshift.reporting.figures.maps import abbreviations
 from soundshift.reporting.figures.placement import core, spread, unwrapped, window_around
+from soundshift.reporting.figures.style import component_legend
 
 
 def is_land(window, place):
@@ -26,6 +28,15 @@ def is_land(window, place):
 def test_coastlines_are_where_the_land_is(window, land, sea):
     assert all(is_land(window, place) for place in land)
     assert not any(is_land(window, place) for place in sea)
+
+
+@pytest.mark.parametrize(("count", "columns"), [(4, 15), (20, 15), (11, 4)])
+def test_a_legend_reads_along_its_rows(count, columns):
+    figure, numbers = Figure(), range(1, count + 1)
+    legend = figure.legend(**component_legend(numbers, columns))
+    figure.draw_without_rendering()
+    boxes = {int(text.get_text()): text.get_window_extent() for text in legend.get_texts()}
+    assert sorted(boxes, key=lambda n: (-round(boxes[n].y0), boxes[n].x0)) == list(numbers)
 
 
 def test_the_map_breaks_at_the_widest_gap_not_at_the_date_line_or_greenwich():

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from soundshift.dialects.saved import Fit
 
 MOST_COMPONENTS_SHOWN = 10
+LEAST_SHARE_SHOWN = 0.01
 MOST_LANGUAGES_SHOWN = 4
 
 
@@ -68,7 +69,7 @@ def summary(result: "Fit") -> list[str]:
         f"{result.model} on {run['data']}{' (simulated)' if run['simulated'] else ''}: "
         f"{starts['converged'].sum()} of {len(starts)} starts converged.",
         f"Route: {diagnostics['route']}.",
-        *_components(result),
+        *component_lines(result),
     ]
     if "lowest_ess" in diagnostics:
         lines.append(
@@ -84,13 +85,16 @@ def summary(result: "Fit") -> list[str]:
     return [*lines, *run["notes"], f"Results are in {result.folder}"]
 
 
-def _components(result: "Fit") -> list[str]:
+def component_lines(result: "Fit") -> list[str]:
     theta, names = result.posterior.theta.mean(axis=(0, 1)), result.dataset.languages["name"]
     lines = ["Component  Share  Strongest in"]
-    for number, shares in enumerate(theta.T[:MOST_COMPONENTS_SHOWN], start=1):
+    shown = min((theta.mean(axis=0) >= LEAST_SHARE_SHOWN).sum(), MOST_COMPONENTS_SHOWN)
+    for number, shares in enumerate(theta.T[:shown], start=1):
         strongest = (-shares).argsort()[:MOST_LANGUAGES_SHOWN]
         listed = ", ".join(f"{names[at]} {shares[at]:.0%}" for at in strongest)
         lines.append(f"{number:>9}  {shares.mean():>5.0%}  {listed}")
+    if rest := theta.shape[1] - shown:
+        lines.append(f"{rest:>4} more  {theta[:, shown:].sum(axis=1).mean():>5.0%}")
     return lines
 
 

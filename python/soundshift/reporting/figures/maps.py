@@ -122,7 +122,7 @@ class _Legend:
     def __init__(self, numbers: list[int], key: list[tuple[str, str]], width: float) -> None:
         self.key, self.columns = key, int(width // KEY_COLUMN)
         abreast = min(len(numbers), int(width // 32))
-        self.colours = style.component_legend(numbers) | {"ncols": abreast, "alignment": "left"}
+        self.colours = style.component_legend(numbers, abreast) | {"alignment": "left"}
         self.colours_height = 20 + 12 * ceil(len(numbers) / abreast)
         self.height = self.colours_height + KEY_LINE * ceil(len(key) / self.columns)
 

@@ -89,13 +89,15 @@ def model_colours(models: Sequence[str]) -> list[str]:
     return [unused.pop(model, "") or next(spare) for model in models]
 
 
-def component_legend(numbers: Sequence[int]) -> dict[str, Any]:
-    """Arguments for `legend`."""
+def component_legend(numbers: Sequence[int], most_columns: int = 15) -> dict[str, Any]:
+    """Arguments for `legend`. It fills columns first, so they are reordered to read along rows."""
+    columns = min(len(numbers), most_columns)
+    numbers = [number for column in range(columns) for number in numbers[column::columns]]
     return {
         "handles": [Patch(color=component_colour(number), linewidth=0) for number in numbers],
         "labels": ["other" if number == OTHER else str(number) for number in numbers],
         "title": "Component",
-        "ncols": min(len(numbers), 15),
+        "ncols": columns,
         "handlelength": 0.9,
         "handleheight": 0.9,
         "handletextpad": 0.35,

@@ -3,7 +3,7 @@ name: soundshift
 channels:
   - conda-forge
 dependencies:
-  - python=3.12
+  - python=3.14
   - cmdstan=2.39.0
   - pip
   - pip:

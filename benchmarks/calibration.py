@@ -6,8 +6,8 @@ from collections import defaultdict
 import numpy as np
 
 from soundshift import prepare, progress
-from soundshift.dialects.inference import infer
-from soundshift.dialects.problem import Problem
+from soundshift.dialects.sampling.inference import infer
+from soundshift.dialects.sampling.problem import Problem
 from soundshift.dialects.saved import INTERVAL, summarise
 from soundshift.dialects.settings import Settings
 from soundshift.dialects.simulation.models import covariance, redraw

@@ -24,16 +24,16 @@ from soundshift import fit, prepare, progress
 from soundshift.cmdstan.build import executable
 from soundshift.cmdstan.data import Positions
 from soundshift.cmdstan.runs import Chain, Program, read_draws
-from soundshift.dialects.diagnostics import convergence_table
 from soundshift.dialects.folds import holdout_mask
-from soundshift.dialects.models.catalogue import MODELS
-from soundshift.dialects.models.guide import psi_guide, raw_theta
-from soundshift.dialects.models.initial import rough_fit
-from soundshift.dialects.models.structures import change_types
 from soundshift.dialects.posterior import Posterior, log_predictive
-from soundshift.dialects.problem import Problem
+from soundshift.dialects.sampling.diagnostics import convergence_table
+from soundshift.dialects.sampling.problem import Problem
+from soundshift.dialects.sampling.start import StartRunner
+from soundshift.dialects.search.initial import rough_fit
 from soundshift.dialects.settings import Settings
-from soundshift.dialects.start import StartRunner
+from soundshift.dialects.terms.catalogue import MODELS
+from soundshift.dialects.terms.guide import psi_guide, raw_theta
+from soundshift.dialects.terms.structures import change_types
 
 K, SEED, HOLDOUT = 10, 2019, 0.1
 PATIENCE = {"diagonal": 2, "bgp": 2, "ggp": 4}  # the peer gets this many times our time

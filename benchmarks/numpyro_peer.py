@@ -16,10 +16,10 @@ from numpyro.infer import MCMC, NUTS, SVI, Trace_ELBO, init_to_uniform, init_to_
 from numpyro.infer.autoguide import AutoNormal
 from numpyro.infer.util import log_density
 
-from soundshift.dialects.models.contrasts import Contrasts
-from soundshift.dialects.models.dimensions import CHANGE_AND_ENVIRONMENT
-from soundshift.dialects.models.words import Words
+from soundshift.dialects.bags import Words
 from soundshift.dialects.posterior import Posterior
+from soundshift.dialects.terms.contrasts import Contrasts
+from soundshift.dialects.terms.dimensions import CHANGE_AND_ENVIRONMENT
 
 STEPS_PER_STRETCH = 100
 DRAWS = 50

@@ -41,7 +41,7 @@ def judged(best, gold):
     """Each gold word's edit distance to its prediction. A missing prediction is an empty word."""
     both = gold.merge(best, on=CELL, how="left", suffixes=("", "_found"))
     found = both["segments_found"].fillna("")
-    return both.assign(distance=list(map(distance, both["segments"], found)))
+    return both.assign(distance=list(map(distance, both["segments"], found, strict=True)))
 
 
 def summary(items):
@@ -98,7 +98,11 @@ def report_slides(data, model):
         unseen = table[hidden]
         gold = pd.DataFrame({"cognate_set": unseen["COGID"], "language": target})
         ours = judged(found.best, gold.assign(segments=unseen[target]))["distance"].mean()
-        relatives = [list(map(distance, unseen[target], unseen[n])) for n in names if n != target]
+        relatives = [
+            list(map(distance, unseen[target], unseen[n], strict=True))
+            for n in names
+            if n != target
+        ]
         chance = np.mean(relatives)
         rows[target] = {"random relative": chance, "soundshift": ours, "gain": 1 - ours / chance}
     show("The slides' tasks on the Meloni data", pd.DataFrame(rows).T)

@@ -12,13 +12,13 @@ from scipy.stats import spearmanr
 
 from soundshift import progress
 from soundshift.dialects.folds import holdout_mask
-from soundshift.dialects.inference import infer
-from soundshift.dialects.models.catalogue import MODELS
-from soundshift.dialects.models.structures import FeatureKernel
 from soundshift.dialects.posterior import log_predictive
 from soundshift.dialects.preparing import prepare
-from soundshift.dialects.problem import Problem
+from soundshift.dialects.sampling.inference import infer
+from soundshift.dialects.sampling.problem import Problem
 from soundshift.dialects.settings import Settings
+from soundshift.dialects.terms.catalogue import MODELS
+from soundshift.dialects.terms.structures import FeatureKernel
 
 
 def main():

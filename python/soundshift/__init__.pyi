@@ -1,10 +1,10 @@
 from .alignment.command import align as align
 from .dialects.fitting import fit as fit
-from .dialects.models.catalogue import compile_models as compile_models
 from .dialects.predicting import predict as predict
 from .dialects.preparing import prepare as prepare
 from .dialects.saved import load_fit as load_fit
 from .dialects.screening import check as check
+from .dialects.terms.catalogue import compile_models as compile_models
 from .edits.choosing import trees as trees
 from .edits.reconstructing import reconstruct as reconstruct
 from .errors import InputError as InputError

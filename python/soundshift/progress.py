@@ -17,7 +17,7 @@ SECONDS_BETWEEN_FRAMES = 0.25
 
 # Markup is off because messages quote users' text. `console.quiet = True` silences everything.
 console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
-_open_steps: list["Step"] = []
+_open_steps: list[Step] = []
 # Short steps that follow each other share one clock, or together they could be long and silent.
 _clock = SimpleNamespace(last_line=0.0, last_step=0.0)
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from planted import planted_dataset, planted_truth
-from soundshift.dialects.baselines import pooled_log_lik, strong_log_lik
+from soundshift.dialects.evaluation.baselines import pooled_log_lik, strong_log_lik
 
 DATASET = planted_dataset(*planted_truth(), words=200)
 # One language is missing from training altogether.

@@ -14,13 +14,13 @@ import pytest
 import loopback_only
 import soundshift
 from soundshift.cli import main
-from soundshift.dialects.baselines import strong_log_lik
-from soundshift.dialects.comparing import cluster, grid, validating
-from soundshift.dialects.comparing.saved import load_comparison
+from soundshift.dialects.evaluation import cluster, grid, validating
+from soundshift.dialects.evaluation.baselines import strong_log_lik
+from soundshift.dialects.evaluation.saved import load_comparison
 from soundshift.dialects.folds import fold_of
-from soundshift.dialects.inference import infer
 from soundshift.dialects.posterior import log_predictive
-from soundshift.dialects.problem import Problem
+from soundshift.dialects.sampling.inference import infer
+from soundshift.dialects.sampling.problem import Problem
 from soundshift.dialects.settings import Settings
 from soundshift.dialects.simulation.corpus import simulate
 

@@ -10,18 +10,18 @@ from scipy.linalg import block_diag
 
 from planted import planted_dataset, planted_truth
 from soundshift.cmdstan.runs import Program
-from soundshift.dialects.inference import infer
+from soundshift.dialects.bags import Words
 from soundshift.dialects.matching import agreement, pool
-from soundshift.dialects.models.contrasts import Contrasts
-from soundshift.dialects.models.dimensions import CHANGE_AND_ENVIRONMENT
-from soundshift.dialects.models.words import Words
 from soundshift.dialects.posterior import Draw, Posterior
 from soundshift.dialects.preparing import prepare
-from soundshift.dialects.problem import Problem
+from soundshift.dialects.sampling.inference import infer
+from soundshift.dialects.sampling.problem import Problem
+from soundshift.dialects.sampling.start import StartRunner, has_levelled
 from soundshift.dialects.saved import summarise
 from soundshift.dialects.settings import Settings
 from soundshift.dialects.simulation.models import covariance, redraw
-from soundshift.dialects.start import StartRunner, has_levelled
+from soundshift.dialects.terms.contrasts import Contrasts
+from soundshift.dialects.terms.dimensions import CHANGE_AND_ENVIRONMENT
 from soundshift.errors import InputError, RunError
 
 THETA, PHI = planted_truth()

@@ -7,16 +7,16 @@ from hypothesis import strategies as st
 
 from planted import planted_dataset, planted_truth
 from soundshift.cmdstan.runs import Chain
-from soundshift.dialects import sampling
-from soundshift.dialects.diagnostics import drifting_scales
-from soundshift.dialects.inference import infer
+from soundshift.dialects.sampling import chain as sampling
 from soundshift.dialects.posterior import Posterior
 from soundshift.dialects.preparing import prepare
-from soundshift.dialects.problem import Problem
-from soundshift.dialects.sampling import WANTED_ACCEPTANCE, retuned
+from soundshift.dialects.sampling.chain import WANTED_ACCEPTANCE, retuned
+from soundshift.dialects.sampling.diagnostics import drifting_scales
+from soundshift.dialects.sampling.inference import infer
+from soundshift.dialects.sampling.problem import Problem
+from soundshift.dialects.sampling.start import StartRunner
 from soundshift.dialects.settings import Settings
 from soundshift.dialects.simulation.models import covariance, redraw
-from soundshift.dialects.start import StartRunner
 from soundshift.errors import RunError
 
 SMALL = planted_dataset(*planted_truth(), words=300)

@@ -8,12 +8,12 @@ from scipy.special import log_softmax, logsumexp
 from scipy.stats import norm
 
 from soundshift.dialects.dataset import Dataset
-from soundshift.dialects.inference import infer
-from soundshift.dialects.models.guide import psi_guide, raw_theta, theta_guide
-from soundshift.dialects.models.initial import rough_fit
-from soundshift.dialects.models.structures import change_types
-from soundshift.dialects.problem import Problem
+from soundshift.dialects.sampling.inference import infer
+from soundshift.dialects.sampling.problem import Problem
+from soundshift.dialects.search.initial import rough_fit
 from soundshift.dialects.settings import Settings
+from soundshift.dialects.terms.guide import psi_guide, raw_theta, theta_guide
+from soundshift.dialects.terms.structures import change_types
 from soundshift.phonology.features import features
 from stan_probes import evaluate, log_density
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from planted import planted_dataset, planted_truth
-from soundshift.dialects.comparing.verdict import POOLED, STRONG, Candidate, Judge
+from soundshift.dialects.evaluation.verdict import POOLED, STRONG, Candidate, Judge
 
 DATASET = planted_dataset(*planted_truth(), words=1500)
 TOKENS = DATASET.counts.sum(axis=1)

@@ -10,7 +10,7 @@ from scipy.spatial.distance import jensenshannon, pdist, squareform
 from scipy.stats import entropy, spearmanr
 
 from saved_results import synthetic_fit
-from soundshift.dialects.baselines import strong_log_lik
+from soundshift.dialects.evaluation.baselines import strong_log_lik
 from soundshift.reporting.checked import check_fit
 from soundshift.reporting.geography import distances, divergences, mantel_test
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import soundshift
-from soundshift.dialects.comparing.saved import load_comparison
+from soundshift.dialects.evaluation.saved import load_comparison
 from soundshift.edits.saved import load_reconstruction, load_trees
 
 RELEASED = Path(__file__).with_name("format-1")

@@ -78,7 +78,7 @@ def word_table(
 
     def written(side: int) -> list[str]:
         if spelling:
-            return [" ".join(map(spelling.get, each[side], each[side])) for each in forms]
+            return [" ".join([spelling.get(s, s) for s in each[side]]) for each in forms]
         return [" ".join(each[side]) for each in forms]
 
     ids, languages = [pair.word_id for pair in pairs], [pair.language for pair in pairs]

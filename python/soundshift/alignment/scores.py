@@ -62,7 +62,7 @@ def phonetic_scores(segments: Sequence[str]) -> Scores:
 def learned_scores(prior: Scores, counts: Floats) -> Scores:
     """The M step: PMI, shrunk towards the prior. `counts` is of columns, with the gap last."""
     matched = counts[:-1, :-1]
-    by_chance = np.outer(matched.sum(axis=1), matched.sum(axis=0)) / max(matched.sum(), 1)
+    by_chance = np.outer(matched.sum(axis=1), matched.sum(axis=0)) / matched.sum().clip(1)
     pmi = np.log((matched + _PRIOR_MATCHES * np.exp(prior.match)) / (by_chance + _PRIOR_MATCHES))
     return Scores(
         np.where(prior.match > NEVER, pmi, NEVER),
@@ -107,7 +107,7 @@ def _between(first: Bools, second: Bools) -> Bools:
 
 def _pmi_with_gap(counts: Floats) -> Floats:
     gaps, uses = counts[:-1, -1], counts[:-1].sum(axis=1)
-    by_chance = uses * gaps.sum() / max(uses.sum(), 1)
+    by_chance = uses * gaps.sum() / uses.sum().clip(1)
     return np.log((gaps + _PRIOR_GAPS) / (by_chance + _PRIOR_GAPS))
 
 

@@ -7,7 +7,7 @@ from soundshift.cli import options
 from soundshift.errors import InputError
 
 if TYPE_CHECKING:
-    from soundshift.dialects.comparing.saved import Comparison
+    from soundshift.dialects.evaluation.saved import Comparison
 
 
 @options.also(options.preparation)
@@ -60,7 +60,7 @@ def command(
     print(f"Results are in {folder}")
 
 
-def _summary(result: "Comparison") -> list[str]:
+def _summary(result: Comparison) -> list[str]:
     details = result.details
     lines = [
         f"Held-out loss on {details['data']}{' (simulated)' if details['simulated'] else ''}, "

@@ -9,7 +9,7 @@ def command(
     ] = None,
 ) -> None:
     """Install CmdStan and compile models now, rather than on first use."""
-    from soundshift.dialects.models.catalogue import MODELS, compile_models
+    from soundshift.dialects.terms.catalogue import MODELS, compile_models
 
     compile_models(models or MODELS)
     print(f"Ready: {', '.join(models or MODELS)}")

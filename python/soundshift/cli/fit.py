@@ -62,7 +62,7 @@ def command(
     print("\n".join(summary(result)))
 
 
-def summary(result: "Fit") -> list[str]:
+def summary(result: Fit) -> list[str]:
     run, starts = result.run, result.starts
     diagnostics = run["diagnostics"]
     lines = [
@@ -85,7 +85,7 @@ def summary(result: "Fit") -> list[str]:
     return [*lines, *run["notes"], f"Results are in {result.folder}"]
 
 
-def component_lines(result: "Fit") -> list[str]:
+def component_lines(result: Fit) -> list[str]:
     theta, names = result.posterior.theta.mean(axis=(0, 1)), result.dataset.languages["name"]
     lines = ["Component  Share  Strongest in"]
     shown = min((theta.mean(axis=0) >= LEAST_SHARE_SHOWN).sum(), MOST_COMPONENTS_SHOWN)

@@ -31,7 +31,7 @@ def command(
     print(f"Results are in {folder}")
 
 
-def _summary(result: "Prediction") -> list[str]:
+def _summary(result: Prediction) -> list[str]:
     words = result.words
     loss = -words["log_lik"].sum() / words["tokens"].sum()
     simulated = " (simulated data)" if result.details["simulated"] else ""

@@ -52,7 +52,7 @@ class Dataset:
         """For each change on the last axis, the sum of `values` over its context."""
         return np.add.reduceat(values, self.context_start, axis=-1)[..., self.change_context]
 
-    def with_words(self, rows: Ints) -> "Dataset":
+    def with_words(self, rows: Ints) -> Dataset:
         """Only these words, with the same changes and languages."""
         words = self.words.iloc[rows].reset_index(drop=True)
         tokens = self.tokens[self.tokens["word_id"].isin(words["word_id"])]
@@ -64,6 +64,6 @@ class Dataset:
             write_table(table, folder / name)
 
     @classmethod
-    def read(cls, folder: Path) -> "Dataset":
+    def read(cls, folder: Path) -> Dataset:
         numeric = ("change_id", "context_id", "count", "latitude", "longitude")
         return cls(*(read_table(folder / name, numeric) for name in DATASET_FILES))

@@ -13,15 +13,15 @@ import pandas as pd
 
 from soundshift import progress
 from soundshift.cmdstan.toolchain import find_toolchain
-from soundshift.dialects.baselines import strong_log_lik
 from soundshift.dialects.dataset import Dataset
-from soundshift.dialects.diagnostics import convergence_table, diagnose
+from soundshift.dialects.evaluation.baselines import strong_log_lik
 from soundshift.dialects.folds import holdout_mask
-from soundshift.dialects.inference import fingerprint, infer
 from soundshift.dialects.interpretation import TABLES, write_interpretation
 from soundshift.dialects.posterior import log_predictive
 from soundshift.dialects.preparing import PREPARED_FILES, Prepared, prepare
-from soundshift.dialects.problem import Problem
+from soundshift.dialects.sampling.diagnostics import convergence_table, diagnose
+from soundshift.dialects.sampling.inference import fingerprint, infer
+from soundshift.dialects.sampling.problem import Problem
 from soundshift.dialects.saved import FIT_FILES, Fit, load_fit
 from soundshift.dialects.settings import Settings
 from soundshift.inputs.reading import Data

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from soundshift.arrays import Floats, Ints
-from soundshift.dialects.models.words import Words
+from soundshift.dialects.bags import Words
 from soundshift.dialects.posterior import SMALLEST_PROBABILITY, Posterior
 
 MATCHING_ROUNDS = 3

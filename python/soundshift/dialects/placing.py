@@ -8,8 +8,8 @@ from scipy.special import logsumexp, softmax
 
 from soundshift import progress
 from soundshift.arrays import Floats, Ints
-from soundshift.dialects.baselines import membership
 from soundshift.dialects.dataset import Dataset
+from soundshift.dialects.evaluation.baselines import membership
 from soundshift.dialects.posterior import Draw, Posterior
 
 DRAWS = 400

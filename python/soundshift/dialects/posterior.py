@@ -22,7 +22,7 @@ class Posterior:
     relevance: Mapping[str, Floats] = field(default_factory=dict)  # by dimension: start, draw
     sampler: Mapping[str, Floats] = field(default_factory=dict)  # HMC's own: start, draw
 
-    def thinned(self, most: int) -> Iterator["Draw"]:
+    def thinned(self, most: int) -> Iterator[Draw]:
         """Up to `most` draws, spread evenly over the starts."""
         starts, draws = self.theta.shape[:2]
         chosen = np.unique(np.linspace(0, starts * draws - 1, most).round().astype(int))

@@ -67,12 +67,8 @@ class Fit:
         """The standard deviations in the prior on sound changes."""
         return self._summarise_named(self.posterior.scales, "scale")
 
-    def to_arviz(self) -> Any:
+    def to_arviz(self) -> xr.DataTree:
         """The draws in ArviZ's container, with a chain for each start."""
-        import arviz
-
-        if arviz.__version__.startswith("0."):
-            return arviz.InferenceData(**self._groups())
         return xr.DataTree.from_dict(self._groups())
 
     def write(self, folder: Path) -> None:
@@ -82,7 +78,7 @@ class Fit:
         if len(self.heldout):
             write_table(self.heldout, folder / "heldout.csv")
         # Built in memory, because HDF5 can crash the process when the disk fills up under it.
-        netcdf = xr.DataTree.from_dict(self._groups()).to_netcdf(engine="h5netcdf")
+        netcdf = self.to_arviz().to_netcdf(engine="h5netcdf")
         (folder / DRAWS_FILE).write_bytes(netcdf)
 
     def _groups(self) -> dict[str, Any]:

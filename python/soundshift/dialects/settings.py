@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from soundshift.dialects.dataset import Dataset
-from soundshift.dialects.models.catalogue import find_model
+from soundshift.dialects.terms.catalogue import find_model
 from soundshift.errors import InputError
 
 BACKENDS = ("advi", "nuts")
@@ -42,7 +42,7 @@ class Settings:
             if not math.isfinite(value) or (value <= 0 and not name.endswith("_mean")):
                 raise InputError(f"The prior {name} must be a positive number, not {value}.")
 
-    def resolved(self, dataset: Dataset) -> "Settings":
+    def resolved(self, dataset: Dataset) -> Settings:
         """With every default filled in for this data."""
         model = find_model(self.model)
         supported = min(len(dataset.languages), len(dataset.tokens) // TOKENS_PER_COMPONENT)

@@ -25,7 +25,7 @@ class Alphabet:
     sounds: tuple[str, ...]
 
     @classmethod
-    def of(cls, forms: Iterable[Segments]) -> "Alphabet":
+    def of(cls, forms: Iterable[Segments]) -> Alphabet:
         return cls((BOUNDARY, *sorted({sound for form in forms for sound in form})))
 
     def __len__(self) -> int:

@@ -26,7 +26,7 @@ _ARITHMETIC: dict[str, Any] = {
 _worker = threading.local()
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that Python calls. It releases Python's lock, so threads can run it."""
     config: Any = numba.config
     usual, config.CACHE_DIR = config.CACHE_DIR, str(_kernel_cache())
@@ -36,7 +36,7 @@ def kernel(function: Function) -> Function:
         config.CACHE_DIR = usual
 
 
-def inner(function: Function) -> Function:
+def inner[Function: Callable[..., Any]](function: Function) -> Function:
     """Let kernels call a function. It must allocate nothing, and so skips counting references."""
     return cast(Function, register_jitable(_nrt=False, **_ARITHMETIC)(function))
 
@@ -46,7 +46,9 @@ def announce_first_use() -> None:
         say("Compiling the edit model. This happens once, and adds about half a minute.")
 
 
-def on_all_cores(job: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
+def on_all_cores[Item, Result](
+    job: Callable[[Item], Result], items: Sequence[Item]
+) -> list[Result]:
     """`job` for each item, in order. Each job must carry its own seed.
 
     Called from within a job, it stays on that job's core, and gives up if the outer call has.

@@ -29,7 +29,7 @@ class Lexicon:
     forms: Ints
 
     @classmethod
-    def of(cls, family: Family, like: "Lexicon | None" = None) -> "Lexicon":
+    def of(cls, family: Family, like: Lexicon | None = None) -> Lexicon:
         """A family's attested words. With `like`, they take its languages and sounds."""
         words = [form for each in family.sets for form in each.forms.values()]
         languages = like.languages if like else attested_languages(family)
@@ -64,10 +64,10 @@ class Lexicon:
                 forms[:, k] = self.forms[:, self.languages.index(name)]
         return forms
 
-    def select(self, sets: Bools | Ints) -> "Lexicon":
+    def select(self, sets: Bools | Ints) -> Lexicon:
         return replace(self, forms=self.forms[sets])
 
-    def fullest(self, most: int) -> "Lexicon":
+    def fullest(self, most: int) -> Lexicon:
         """Up to `most` of the sets with two words or more, those with most words first."""
         counts = self.attested.sum(axis=1)
         order = np.lexsort((np.random.default_rng(0).random(len(counts)), -counts))

@@ -19,7 +19,7 @@ class Tree:
     parents: tuple[int, ...]
 
     @classmethod
-    def grow(cls, root: str, neighbours: Mapping[str, Sequence[str]]) -> "Tree":
+    def grow(cls, root: str, neighbours: Mapping[str, Sequence[str]]) -> Tree:
         """The tree reached from `root`. A node's neighbours may include its parent."""
         names: list[str] = []
         parents: list[int] = []

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import TypeAlias, TypeVar
+from typing import TypeVar
 
 import pandas as pd
 
@@ -27,8 +27,7 @@ from soundshift.phonology.features import foreign_symbols
 from soundshift.progress import say, step
 
 File = str | PathLike[str]
-Data: TypeAlias = File | pd.DataFrame
-_Read = TypeVar("_Read", Corpus, Family)
+type Data = File | pd.DataFrame
 
 EXAMPLE = "example"
 CDIAL = "cdial"
@@ -157,7 +156,7 @@ def _read_table(name: str, sheet: Sheet, reader: FormReader) -> Corpus | Cognate
     return replace(read(name, sheet, reader), hashes=hashes)
 
 
-def _placed(found: _Read, table: Data | None) -> _Read:
+def _placed[Read: (Corpus, Family)](found: Read, table: Data | None) -> Read:
     if table is None:
         return found
     sheet = read_sheet(table if isinstance(table, pd.DataFrame) else Path(table))
@@ -179,7 +178,7 @@ def _family_of_pairs(corpus: Corpus) -> Family:
     return replace(family, dropped=corpus.dropped + family.dropped, hashes=corpus.hashes)
 
 
-def _finished(found: _Read, reader: FormReader, usable: bool) -> _Read:
+def _finished[Read: (Corpus, Family)](found: Read, reader: FormReader, usable: bool) -> Read:
     require_at_most(MOST_LANGUAGES, len(found.languages), "languages", found.name)
     if not usable:
         first = "".join(f" {row.where}: {row.reason}." for row in found.dropped[:1])

@@ -135,10 +135,10 @@ def _workbook_rows(path: Path, content: bytes) -> Iterator[Row]:
         unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).infolist())
         require_at_most(MOST_BYTES, unpacked, "bytes when unpacked", str(path))
         book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-    except (zipfile.BadZipFile, KeyError, SyntaxError):
+    except zipfile.BadZipFile, KeyError, SyntaxError:
         raise InputError(f"{path} is not an xlsx workbook. Save it again as one.") from None
 
-    def rows(sheet: "openpyxl.worksheet.worksheet.Worksheet") -> Iterator[Row]:
+    def rows(sheet: openpyxl.worksheet.worksheet.Worksheet) -> Iterator[Row]:
         sheet.reset_dimensions()  # Some programs record a wrong size, which would hide rows.
         return enumerate(([_text(cell) for cell in row] for row in sheet.values), start=1)
 

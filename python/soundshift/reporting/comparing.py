@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from soundshift import progress
-from soundshift.dialects.comparing import validating
-from soundshift.dialects.comparing.saved import Comparison
+from soundshift.dialects.evaluation import validating
+from soundshift.dialects.evaluation.saved import Comparison
 from soundshift.inputs.reading import Data
 from soundshift.reporting.figures import style
 from soundshift.reporting.figures.comparison import draw_comparison

@@ -16,7 +16,7 @@ Folder = str | PathLike[str]
 Result = TypeVar("Result")
 
 
-def distinct(sources: Sequence[Result | Folder]) -> list[Result | Path]:
+def distinct[Result](sources: Sequence[Result | Folder]) -> list[Result | Path]:
     """Results and their folders, in order. One that is given twice is kept once."""
     if not sources:
         raise InputError("Name at least one folder of results.")

@@ -77,7 +77,7 @@ def check_geography(fit: Fit, seed: int) -> Geography:
 
 def distances(languages: pd.DataFrame) -> Floats:
     """Great-circle kilometres for each pair of languages, in SciPy's condensed order."""
-    places = map(Point, languages["latitude"], languages["longitude"])
+    places = map(Point, languages["latitude"], languages["longitude"], strict=True)
     measure = great_circle().measure
     return np.array([measure(here, there) for here, there in combinations(places, 2)])
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from soundshift import progress
-from soundshift.dialects.comparing.saved import Comparison, load_comparison
+from soundshift.dialects.evaluation.saved import Comparison, load_comparison
 from soundshift.dialects.saved import Fit, load_fit
 from soundshift.edits.saved import Reconstruction, TreeRanking, load_reconstruction, load_trees
 from soundshift.errors import InputError
@@ -101,7 +101,7 @@ def _data_names(records: Sequence[Record]) -> list[str]:
     return list(dict.fromkeys(record["data"] for record in records))
 
 
-def _only(kind: type[Kind], results: Sequence[Result]) -> list[Kind]:
+def _only[Kind](kind: type[Kind], results: Sequence[Result]) -> list[Kind]:
     return [result for result in results if isinstance(result, kind)]
 
 

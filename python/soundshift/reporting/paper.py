@@ -7,8 +7,8 @@ import pandas as pd
 
 from soundshift import progress
 from soundshift.dialects.fitting import fit
-from soundshift.dialects.models.catalogue import compile_models
 from soundshift.dialects.settings import Settings
+from soundshift.dialects.terms.catalogue import compile_models
 from soundshift.reporting.checking import CHECKS_FILE, Checks, check_together
 from soundshift.reporting.folders import Folder, publish
 from soundshift.reporting.lineup import PAPER_MODELS

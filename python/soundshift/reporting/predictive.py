@@ -7,10 +7,10 @@ import pandas as pd
 from scipy.sparse import csr_array
 from scipy.special import ndtri
 
-from soundshift.dialects.baselines import membership, pooled_log_lik, strong_log_lik
-from soundshift.dialects.comparing.verdict import Judge
+from soundshift.dialects.bags import Words
 from soundshift.dialects.dataset import Dataset
-from soundshift.dialects.models.words import Words
+from soundshift.dialects.evaluation.baselines import membership, pooled_log_lik, strong_log_lik
+from soundshift.dialects.evaluation.verdict import Judge
 from soundshift.dialects.posterior import SMALLEST_PROBABILITY, Draw
 from soundshift.dialects.saved import INTERVAL, Fit
 from soundshift.reporting.statistic import Statistic, from_draws

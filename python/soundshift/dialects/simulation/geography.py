@@ -4,7 +4,8 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
-from scipy.spatial import Delaunay, distance_matrix
+from scipy.spatial import Delaunay
+from scipy.spatial.distance import cdist
 
 from soundshift.arrays import Floats, Ints
 
@@ -37,7 +38,7 @@ def donor_probabilities(places: Floats, group: Ints, borrowing: float) -> Floats
 
     Only loans between groups are drawn: within a group they would look inherited.
     """
-    distance = distance_matrix(places, places)
+    distance = cdist(places, places)
     spacing = np.sort(distance, axis=1)[:, 1].mean()
     contact = np.exp(-distance / spacing) * (group[:, None] != group)
     loans = borrowing * contact / contact.sum(axis=1).mean()
@@ -52,5 +53,5 @@ def _spread_out(count: int, random: np.random.Generator) -> Floats:
     while len(places) < count:
         points = random.uniform(region.min_bound, region.max_bound, (CANDIDATES_PER_DIALECT, 2))
         if len(inside := points[region.find_simplex(points) >= 0]):
-            places.append(inside[distance_matrix(inside, places).min(axis=1).argmax()])
+            places.append(inside[cdist(inside, places).min(axis=1).argmax()])
     return np.array(places)

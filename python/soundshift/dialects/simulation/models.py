@@ -11,8 +11,8 @@ from scipy.special import softmax
 
 from soundshift.arrays import Floats
 from soundshift.dialects.dataset import Dataset
-from soundshift.dialects.models.dimensions import CHANGE_AND_ENVIRONMENT, feature_codes
 from soundshift.dialects.posterior import Posterior
+from soundshift.dialects.terms.dimensions import CHANGE_AND_ENVIRONMENT, feature_codes
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +20,7 @@ class Truth:
     theta: Floats  # language, component
     phi: Floats  # component, change
 
-    def matched_to(self, posterior: Posterior) -> "Truth":
+    def matched_to(self, posterior: Posterior) -> Truth:
         """The truth with its components in the order of a fit that has as many."""
         overlap = posterior.theta.mean(axis=(0, 1)).T @ self.theta / len(self.theta)
         overlap += (

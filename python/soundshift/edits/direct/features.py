@@ -32,7 +32,7 @@ class Vocabulary:
     known: Ints
 
     @classmethod
-    def of(cls, keys: Keys) -> "Vocabulary":
+    def of(cls, keys: Keys) -> Vocabulary:
         return cls(np.unique(keys.values[keys.values >= 0]))
 
     def number(self, keys: Keys) -> Ints:

@@ -41,7 +41,7 @@ class Evidence:
     @classmethod
     def of(
         cls, columns: Columns, alphabet: Alphabet, vocabulary: Vocabulary | None = None
-    ) -> "Evidence":
+    ) -> Evidence:
         keys = describe_columns(columns, alphabet)
         vocabulary = vocabulary or Vocabulary.of(keys)
         return cls(columns, vocabulary.number(keys), keys.languages, vocabulary)

@@ -22,7 +22,7 @@ class Model(NamedTuple):
     followers: Floats  # sound × next sound
     sources: Ints  # for each sound, some that it often comes from
 
-    def sharpened(self) -> "Model":
+    def sharpened(self) -> Model:
         """An unnormalised model under which the sampler settles on the likeliest history."""
         return self._replace(rows=np.maximum(self.rows, 1e-9) ** 3, bigram=self.bigram**3)
 

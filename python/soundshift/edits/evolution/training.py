@@ -41,7 +41,7 @@ class Learner:
         seed: int,
         rounds: int = ROUNDS,
         advance: Callable[[], None] = lambda: None,
-    ) -> "Evolution":
+    ) -> Evolution:
         """Fit one tree. `forms` is set × node × position, with empty words where none is known."""
         histories = start(forms[(forms[:, :, 0] > 0).sum(axis=1) > 1], parents, self.scores, seed)
         # Guessed root words would teach the root the sounds of its descendants.
@@ -113,7 +113,9 @@ def _edits(model: Model, histories: Histories, sweeps: int) -> Ints:
     return np.concatenate(_in_parts(histories, job))
 
 
-def _in_parts(histories: Histories, job: Callable[[Histories, slice], Result]) -> list[Result]:
+def _in_parts[Result](
+    histories: Histories, job: Callable[[Histories, slice], Result]
+) -> list[Result]:
     sets, nodes = histories.used.shape
     size = max(WORDS_PER_JOB // nodes, 1)
     parts = [slice(first, first + size) for first in range(0, max(sets, 1), size)]

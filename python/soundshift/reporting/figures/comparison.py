@@ -5,8 +5,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from soundshift.dialects.comparing.saved import Comparison
-from soundshift.dialects.comparing.verdict import POOLED, STRONG
+from soundshift.dialects.evaluation.saved import Comparison
+from soundshift.dialects.evaluation.verdict import POOLED, STRONG
 from soundshift.reporting.figures import style
 from soundshift.reporting.lineup import model_name
 

@@ -79,7 +79,7 @@ class _Map:
     def has_room_for_names(self) -> bool:
         covered = symbol_boxes(self.languages["name"], self.radius).prod(axis=1)
         inset_area = self._inset_size().prod()
-        return (
+        return bool(
             covered[self.is_near].sum() <= MOST_COVERED * self.size.prod()
             and covered[~self.is_near].sum() <= MOST_COVERED * inset_area
         )

@@ -29,7 +29,7 @@ def core(places: Floats) -> Bools:
     """The languages of the close-up: all, unless a few far ones would squash the rest."""
     everyone = np.arange(len(places))
     if len(places) > 2:
-        flat = places * [_narrowing(places[:, 1].mean()), 1]
+        flat = places * np.array([_narrowing(float(places[:, 1].mean())), 1])
         group = to_tree(linkage(flat, "single"))
         while (
             larger := max(group.left, group.right, key=ClusterNode.get_count)
@@ -102,7 +102,7 @@ def _loosened(wanted: Floats, boxes: Floats, size: Floats) -> Floats:
 
 
 def _span(flat: Floats) -> float:
-    return max(np.ptp(flat, axis=0).max(), SMALLEST_SPAN)
+    return max(float(np.ptp(flat, axis=0).max()), SMALLEST_SPAN)
 
 
 def _narrowing(latitude: float) -> float:

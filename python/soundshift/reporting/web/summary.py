@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from soundshift.dialects.comparing.verdict import CLEAR
+from soundshift.dialects.evaluation.verdict import CLEAR
 from soundshift.edits.saved import Reconstruction, TreeRanking
 from soundshift.reporting.checked import CheckedFit
 from soundshift.reporting.web.fit_view import FitView

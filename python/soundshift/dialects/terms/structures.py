@@ -9,11 +9,11 @@ from scipy.sparse import csr_array, diags_array, eye_array, vstack
 
 from soundshift.arrays import Floats, Ints
 from soundshift.cmdstan.data import Positions
-from soundshift.dialects.baselines import membership
-from soundshift.dialects.models.contrasts import Contrasts
-from soundshift.dialects.models.dimensions import CHANGE_AND_ENVIRONMENT, Parts
-from soundshift.dialects.models.guide import Guide
-from soundshift.dialects.models.words import for_each_component
+from soundshift.dialects.bags import for_each_component
+from soundshift.dialects.evaluation.baselines import membership
+from soundshift.dialects.terms.contrasts import Contrasts
+from soundshift.dialects.terms.dimensions import CHANGE_AND_ENVIRONMENT, Parts
+from soundshift.dialects.terms.guide import Guide
 
 BACKFITTING_ROUNDS = 3
 LARGEST_BLOCK = 600

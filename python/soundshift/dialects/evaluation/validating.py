@@ -10,15 +10,15 @@ from typing import Any
 import numpy as np
 
 from soundshift import progress
-from soundshift.dialects.comparing.cluster import dask_cluster
-from soundshift.dialects.comparing.grid import Grid
-from soundshift.dialects.comparing.saved import NULL_FILE, TABLE_FILE, Comparison
-from soundshift.dialects.comparing.verdict import Judge
 from soundshift.dialects.dataset import Dataset
+from soundshift.dialects.evaluation.cluster import dask_cluster
+from soundshift.dialects.evaluation.grid import Grid
+from soundshift.dialects.evaluation.saved import NULL_FILE, TABLE_FILE, Comparison
+from soundshift.dialects.evaluation.verdict import Judge
 from soundshift.dialects.folds import fold_of
-from soundshift.dialects.models.catalogue import compile_models
 from soundshift.dialects.preparing import prepare
 from soundshift.dialects.settings import Settings
+from soundshift.dialects.terms.catalogue import compile_models
 from soundshift.errors import InputError
 from soundshift.inputs.reading import Data
 from soundshift.processes import local_cores

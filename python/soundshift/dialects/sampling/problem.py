@@ -7,12 +7,12 @@ import numpy as np
 
 from soundshift.arrays import Floats
 from soundshift.cmdstan.runs import Draws, Program
+from soundshift.dialects.bags import Words
 from soundshift.dialects.dataset import Dataset
-from soundshift.dialects.models.catalogue import find_model
-from soundshift.dialects.models.guide import Guide, theta_guide
-from soundshift.dialects.models.words import Words
 from soundshift.dialects.posterior import Posterior
 from soundshift.dialects.settings import Settings
+from soundshift.dialects.terms.catalogue import find_model
+from soundshift.dialects.terms.guide import Guide, theta_guide
 from soundshift.errors import RunError
 
 _SAMPLER_COLUMNS = {

@@ -11,7 +11,7 @@ from scipy.linalg import helmert
 from scipy.sparse import block_diag, csr_array, diags_array
 
 from soundshift.arrays import Floats, Ints
-from soundshift.dialects.models.words import Words, for_each_component
+from soundshift.dialects.bags import Words, for_each_component
 
 # The share of a word's information about its component that survives not knowing the component.
 LABEL_INFORMATION = 0.3
@@ -33,16 +33,16 @@ class Guide:
         """The guessed posterior mean of x."""
         return (self.pull + prior_mean / prior_sd**2) / (self.precision + 1 / prior_sd**2)
 
-    def less(self, known: Floats) -> "Guide":
+    def less(self, known: Floats) -> Guide:
         """The guide for x - known."""
         return Guide(self.basis, self.precision, self.pull - self.precision * known)
 
-    def blurred(self, sd: float) -> "Guide":
+    def blurred(self, sd: float) -> Guide:
         """The guide for the mean of x, when x lies about its mean with this much noise."""
         kept = 1 / (1 + sd**2 * self.precision)
         return Guide(self.basis, kept * self.precision, kept * self.pull)
 
-    def for_effects(self, design: csr_array, group: Ints) -> tuple[csr_array, "Guide"]:
+    def for_effects(self, design: csr_array, group: Ints) -> tuple[csr_array, Guide]:
         """The guide for effects u with `basis @ x = design @ u`, and the map from its coordinates
         to x. Effects of different groups are taken to be independent.
         """

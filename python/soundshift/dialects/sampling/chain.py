@@ -76,7 +76,7 @@ class Sampler:
             leapfrogs = int(np.clip(round(TRAJECTORY / self._step_size), 1, MOST_LEAPFROGS))
             chain = Chain(count, thin, self._step_size, self._variances, leapfrogs)
             draws = self._run(chain)
-            acceptance = draws["accept_stat__"].mean()
+            acceptance = float(draws["accept_stat__"].mean())
             self._step_size = retuned(self._step_size, acceptance)
             if acceptance > LOWEST_ACCEPTANCE:
                 break

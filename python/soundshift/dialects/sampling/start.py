@@ -13,12 +13,12 @@ import numpy as np
 
 from soundshift.arrays import Floats
 from soundshift.cmdstan.runs import Draws
-from soundshift.dialects.models.guide import Guide, psi_guide, raw_theta
-from soundshift.dialects.models.initial import rough_fit
-from soundshift.dialects.models.structures import change_types
 from soundshift.dialects.posterior import Posterior
-from soundshift.dialects.problem import Problem
-from soundshift.dialects.sampling import LOWEST_ACCEPTANCE, Sampler, warmup_for
+from soundshift.dialects.sampling.chain import LOWEST_ACCEPTANCE, Sampler, warmup_for
+from soundshift.dialects.sampling.problem import Problem
+from soundshift.dialects.search.initial import rough_fit
+from soundshift.dialects.terms.guide import Guide, psi_guide, raw_theta
+from soundshift.dialects.terms.structures import change_types
 from soundshift.errors import RunError
 
 ADVI_STEPS = 250  # in each round; the guide is renewed between rounds

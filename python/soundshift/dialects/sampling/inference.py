@@ -10,13 +10,13 @@ from pathlib import Path
 import pandas as pd
 
 from soundshift import locations, progress
+from soundshift.dialects.bags import Words
 from soundshift.dialects.dataset import Dataset
 from soundshift.dialects.matching import agreement, pool
-from soundshift.dialects.models.words import Words
 from soundshift.dialects.posterior import Posterior
-from soundshift.dialects.problem import Problem
+from soundshift.dialects.sampling.problem import Problem
+from soundshift.dialects.sampling.start import Start, StartRunner
 from soundshift.dialects.settings import Settings
-from soundshift.dialects.start import Start, StartRunner
 from soundshift.processes import available_cores, local_cores
 from soundshift.storage.arrays import keep_arrays, kept_arrays
 

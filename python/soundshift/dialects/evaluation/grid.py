@@ -14,14 +14,14 @@ from threadpoolctl import threadpool_limits
 
 from soundshift import progress
 from soundshift.arrays import Floats, Ints
-from soundshift.dialects.baselines import pooled_log_lik, strong_log_lik
-from soundshift.dialects.comparing.verdict import POOLED, STRONG, Candidate, Scores
 from soundshift.dialects.dataset import Dataset
-from soundshift.dialects.inference import fingerprint
+from soundshift.dialects.evaluation.baselines import pooled_log_lik, strong_log_lik
+from soundshift.dialects.evaluation.verdict import POOLED, STRONG, Candidate, Scores
 from soundshift.dialects.posterior import log_predictive
-from soundshift.dialects.problem import Problem
+from soundshift.dialects.sampling.inference import fingerprint
+from soundshift.dialects.sampling.problem import Problem
+from soundshift.dialects.sampling.start import StartRunner
 from soundshift.dialects.settings import Settings
-from soundshift.dialects.start import StartRunner
 from soundshift.storage.arrays import keep_arrays, kept_arrays
 
 

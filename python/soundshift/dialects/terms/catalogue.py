@@ -8,8 +8,8 @@ from pathlib import Path
 import pandas as pd
 
 from soundshift.cmdstan.build import compile_all
-from soundshift.dialects.models.dimensions import CHANGE_AND_SIDES
-from soundshift.dialects.models.structures import (
+from soundshift.dialects.terms.dimensions import CHANGE_AND_SIDES
+from soundshift.dialects.terms.structures import (
     AdditiveKernel,
     FeatureKernel,
     SharedMeans,

@@ -14,7 +14,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from soundshift.arrays import Floats, Ints
-from soundshift.dialects.models.dimensions import Parts, feature_codes
+from soundshift.dialects.terms.dimensions import Parts, feature_codes
 from soundshift.phonology.features import FEATURE_NAMES, features
 
 JITTER = 1e-7
@@ -32,7 +32,7 @@ class Contrasts:
     exact: bool
 
     @classmethod
-    def of(cls, changes: pd.DataFrame, parts: Parts, largest_block: int) -> "Contrasts":
+    def of(cls, changes: pd.DataFrame, parts: Parts, largest_block: int) -> Contrasts:
         codes = feature_codes(changes, parts)
         point = codes.groupby(list(codes)).ngroup().to_numpy()
         contrasts = _against_commonest(changes, codes, point)

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from soundshift.arrays import Floats
-from soundshift.dialects.models.words import Words
+from soundshift.dialects.bags import Words
 
 CANDIDATES = 4
 TRIAL_ROUNDS = 40

@@ -11,8 +11,8 @@ from scipy.sparse import csr_array, eye_array, kron
 
 from soundshift.arrays import Floats, Ints
 from soundshift.cmdstan.data import Positions
-from soundshift.dialects.baselines import membership
 from soundshift.dialects.dataset import Dataset
+from soundshift.dialects.evaluation.baselines import membership
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +22,7 @@ class Words:
     context: Ints  # of each change
 
     @classmethod
-    def of(cls, dataset: Dataset) -> "Words":
+    def of(cls, dataset: Dataset) -> Words:
         counts = dataset.counts
         counts.sum_duplicates()
         packed = np.column_stack([counts.indices, counts.data]).astype(np.int32).tobytes()

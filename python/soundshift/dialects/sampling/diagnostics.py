@@ -24,9 +24,7 @@ def convergence_table(posterior: Posterior) -> pd.DataFrame:
     A row for several elements gives their worst R-hat and their median ESS. `ess_within` adds
     up the chains' own ESS, so it measures mixing within modes, whether or not they are the same.
     """
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", FutureWarning)  # ArviZ 0.23 announces its successor
-        import arviz
+    import arviz
 
     relevance = {f"relevance {name}": draws for name, draws in posterior.relevance.items()}
     named = {**posterior.scales, **relevance, "theta": posterior.theta, "phi": posterior.phi}

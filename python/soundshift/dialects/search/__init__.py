@@ -1,0 +1,1 @@
+"""The search for the mode that a fit will sample."""

@@ -8,12 +8,12 @@ from soundshift.dialects.folds import fold_of, holdout_mask
 from soundshift.errors import InputError
 
 DATASET = planted_dataset(*planted_truth())
-ROW = ["language", "etymon", "reflex"]
+ROW = ["language", "etymon"]
 seeds = st.integers(0, 2**32 - 1)
 
 
 @given(seeds, st.integers(2, 10))
-def test_equal_rows_share_a_fold_and_languages_are_spread_evenly(seed, folds):
+def test_variants_share_a_fold_and_languages_are_spread_evenly(seed, folds):
     assert DATASET.words.duplicated(ROW).any()
     words = DATASET.words.assign(fold=fold_of(DATASET, folds, seed))
     assert (words.groupby(ROW)["fold"].nunique() == 1).all()
@@ -23,7 +23,7 @@ def test_equal_rows_share_a_fold_and_languages_are_spread_evenly(seed, folds):
 
 
 @given(seeds, st.floats(0.0001, 0.9999))
-def test_holdout_takes_its_share_of_the_distinct_rows(seed, share):
+def test_holdout_takes_its_share_of_whole_groups_of_variants(seed, share):
     words = DATASET.words.assign(held=holdout_mask(DATASET, share, seed))
     assert (words.groupby(ROW)["held"].nunique() == 1).all()
     held = words.drop_duplicates(ROW)["held"]

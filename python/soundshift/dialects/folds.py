@@ -1,4 +1,4 @@
-"""Splits of the words for held-out scoring. Equal rows always stay on one side."""
+"""Splits of the words for held-out scoring. A language's words of one etymon stay together."""
 
 import numpy as np
 
@@ -24,11 +24,12 @@ def fold_of(dataset: Dataset, folds: int, seed: int) -> Ints:
 
 
 def _shuffled(dataset: Dataset, seed: int, parts: int) -> tuple[Ints, int]:
-    """Each word's place in a random order of the distinct rows, and the number of those.
+    """Each word's place in a random order of the (language, etymon) groups, and their number.
 
-    Any stretch of the order holds the languages in proportion. The input's order plays no part.
+    A variant in training would give a held-out word away. Any stretch of the order holds the
+    languages in proportion. The input's order plays no part.
     """
-    rows = dataset.words.groupby(["language", "etymon", "reflex"], sort=True)
+    rows = dataset.words.groupby(["language", "etymon"], sort=True)
     if rows.ngroups < parts:
         raise InputError(f"{rows.ngroups} distinct words cannot be split into {parts} parts.")
     random = np.random.default_rng(seed)

@@ -23,7 +23,12 @@ class Words:
 
     @classmethod
     def of(cls, dataset: Dataset) -> Words:
-        counts = dataset.counts
+        languages = len(dataset.languages)
+        return cls.packed(dataset.counts, dataset.word_language, languages, dataset.change_context)
+
+    @classmethod
+    def packed(cls, counts: csr_array, language: Ints, languages: int, context: Ints) -> Words:
+        """From each word's counts of changes, and its language."""
         counts.sum_duplicates()
         packed = np.column_stack([counts.indices, counts.data]).astype(np.int32).tobytes()
         edges = (counts.indptr * 8).tolist()
@@ -35,9 +40,9 @@ class Words:
             (counts.indices[counts.indptr[example]], np.diff(counts.indptr)[example])
         )
         bag, example = np.argsort(order)[bag], example[order]
-        shape = (len(dataset.languages), len(example))
-        by_language = csr_array((np.ones(len(bag)), (dataset.word_language, bag)), shape=shape)
-        return cls(counts[example], by_language, dataset.change_context)
+        shape = (languages, len(example))
+        by_language = csr_array((np.ones(len(bag)), (language, bag)), shape=shape)
+        return cls(counts[example], by_language, context)
 
     @cached_property
     def context_sum(self) -> csr_array:

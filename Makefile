@@ -1,46 +1,58 @@
 # Each recipe is one call of the `soundshift` command. `make help` lists them.
 
 DATA ?= example
-PYTHON ?= python3
 ARGS ?=
+WINDOWS := $(filter Windows_NT,$(OS))
+PYTHON ?= $(if $(WINDOWS),python,python3)
 
-BIN := .venv/bin
-INSTALL := $(BIN)/uv pip install --compile-bytecode --python $(BIN)/python --editable
+VERSION := $(strip $(shell cat .python-version))
+SCRIPTS := $(if $(WINDOWS),Scripts,bin)
+BIN := .venv/$(SCRIPTS)
+UV := .uv/$(SCRIPTS)/python -m uv
+INSTALL := $(UV) pip install --compile-bytecode --python .venv --editable
 SOUNDSHIFT := $(BIN)/soundshift
-MODELS := diagonal bgp ggp shared
+FITS := $(addprefix fit-,diagonal bgp ggp shared full)
+ON_DATA := check align prepare compare cognates laws reconstruct trees
 
-# Values reach the shell as variables, never as code, so a path may hold spaces or quotes.
-override DATA := $(value DATA)
-override OUT := $(value OUT)
-export DATA OUT
-OUT_FLAG := $(if $(OUT),--out "$$OUT")
-SEED_FLAG := $(SEED:%=--seed %)
-BACKEND_FLAG := $(BACKEND:%=--backend %)
-FIT_FLAGS := $(BACKEND_FLAG) $(SEED_FLAG) $(OUT_FLAG)
-K_FLAGS := $(K:%=-K %)
-SAVED := --data "$$DATA" $(if $(OUT),"$$OUT") $(K_FLAGS) $(BACKEND_FLAG) $(SEED:%=--fit-seed %)
+# A variable sets the option of its name: ANCESTOR=Latin is --ancestor Latin. Values go through the
+# environment, never through the shell, so a path may hold spaces or quotes.
+TYPED := $(foreach name,$(.VARIABLES),$(if $(filter command,$(origin $(name))),$(name)))
+OPTIONS := $(filter-out DATA ARGS PYTHON FIT,$(sort K BACKEND SEED OUT $(TYPED)))
+$(foreach name,DATA FIT $(OPTIONS),$(eval override $(name) := $$(value $(name))))
+$(foreach name,$(OPTIONS),$(eval export SOUNDSHIFT_MAKE_$(name) := $$($(name))))
+export DATA FIT
 
 .DEFAULT_GOAL := help
-.PHONY: help setup $(addprefix fit-,$(MODELS)) ppc compare report paper reconstruct trees
-.PHONY: test lint bench calibrate
+.PHONY: help setup $(FITS) $(ON_DATA) predict ppc report paper compile test lint bench calibrate
 
 help:
-	@echo 'make fit-ggp        fit a model (also fit-diagonal, fit-bgp, fit-shared)'
+	@echo 'make check          show how DATA is read'
+	@echo 'make fit-ggp        find dialect groups (also fit-diagonal, fit-bgp, fit-shared, fit-full)'
 	@echo 'make ppc            check every fit of DATA, and draw the figures'
-	@echo 'make report         write one HTML page on every fit of DATA'
-	@echo 'make compare        cross-validate models and numbers of components'
-	@echo 'make paper          the whole analysis of Cathcart (2019), on its corpus'
+	@echo 'make report         write one HTML page on all the results of DATA'
+	@echo 'make cognates       find cognate sets'
+	@echo 'make laws           find ordered sound laws'
 	@echo 'make reconstruct    reconstruct words and rules on a tree'
-	@echo 'make trees          search for the tree'
-	@echo 'make test, lint, bench, calibrate'
-	@echo 'Variables: DATA (example, cdial or a file), K, BACKEND, SEED, OUT, ARGS (other options)'
+	@echo 'make trees          find the tree'
+	@echo 'make compare        cross-validate models and numbers of components'
+	@echo 'make predict        score DATA with the fit in the folder FIT'
+	@echo 'make paper          the whole analysis of Cathcart (2019), on its corpus'
+	@echo 'make align, prepare, compile, test, lint, bench, calibrate'
+	@echo 'Variables: DATA (example, cdial or a file); any option in capitals (K=4, ANCESTOR=Latin); ARGS'
 
 setup: .venv/installed
 
-.venv/installed: pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: set PYTHON")'
-	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
+# uv finds or fetches the Python that we need, and any Python can install uv. That one runs
+# outside this folder, where pyenv would refuse to start it without the version in .python-version.
+.uv/installed:
+	here="$$(pwd)" && python="$$(command -v $(PYTHON))" && \
+	  case "$$python" in /*) ;; *) python="$$here/$$python";; esac && \
+	  cd / && "$$python" -m venv --clear "$$here/.uv"
+	.uv/$(SCRIPTS)/python -m pip install --quiet --disable-pip-version-check uv
+	@touch $@
+
+.venv/installed: pyproject.toml .python-version .uv/installed
+	@$(BIN)/python -V 2>/dev/null | grep -qF ' $(VERSION).' || $(UV) venv --clear --python $(VERSION) .venv
 	$(INSTALL) .
 	@touch $@
 
@@ -49,20 +61,20 @@ setup: .venv/installed
 	$(INSTALL) '.[$*]' --quiet
 	@touch $@
 
-$(addprefix fit-,$(MODELS)): fit-%: setup
-	$(SOUNDSHIFT) fit "$$DATA" --model $* $(K_FLAGS) $(FIT_FLAGS) $(ARGS)
+$(FITS): fit-%: setup
+	$(SOUNDSHIFT) fit "$$DATA" --model $* $(ARGS)
+
+$(ON_DATA): setup
+	$(SOUNDSHIFT) $@ "$$DATA" $(ARGS)
+
+predict: setup
+	$(SOUNDSHIFT) predict "$$FIT" "$$DATA" $(ARGS)
 
 ppc report: setup
-	$(SOUNDSHIFT) $@ $(SAVED) $(ARGS)
+	$(SOUNDSHIFT) $@ --data "$$DATA" $(ARGS)
 
-compare: setup
-	$(SOUNDSHIFT) compare "$$DATA" $(K_FLAGS) $(FIT_FLAGS) $(ARGS)
-
-paper: setup
-	$(SOUNDSHIFT) paper $(SEED_FLAG) $(OUT_FLAG) $(ARGS)
-
-reconstruct trees: setup
-	$(SOUNDSHIFT) $@ "$$DATA" $(SEED_FLAG) $(OUT_FLAG) $(ARGS)
+paper compile: setup
+	$(SOUNDSHIFT) $@ $(ARGS)
 
 test: .venv/with-dev
 	$(SOUNDSHIFT) compile

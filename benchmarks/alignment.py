@@ -16,7 +16,7 @@ from lingpy import Pairwise
 from soundshift import progress
 from soundshift.alignment.learning import align_forms
 from soundshift.dialects.changes import changes_of
-from soundshift.inputs.reading import read_corpus
+from soundshift.inputs import read_words
 from soundshift.inputs.records import Alignment
 from soundshift.phonology.segments import GAP
 
@@ -43,7 +43,7 @@ def score_family(path):
     """Exact shares on all rows, and on the even ones, which had no part in setting constants."""
     table = pd.read_csv(path, sep="\t", dtype=str, keep_default_na=False).map(str.split)
     gold = list(zip(table["gold_etymon"], table["gold_reflex"], strict=True))
-    ours, our_time = timed(align_forms, [(p.etymon, p.reflex) for p in read_corpus(path).pairs])
+    ours, our_time = timed(align_forms, [(p.etymon, p.reflex) for p in read_words(path).pairs])
     sca, sca_time = timed(with_sca, list(zip(table["etymon"], table["reflex"], strict=True)))
     ours, sca = same_gaps(ours, gold), same_gaps(sca, gold)
     return {
@@ -78,7 +78,7 @@ def main(folder):
     print(table.round(3).to_string(), end="\n\n")
     os.environ.setdefault("SOUNDSHIFT_MIRROR", str(folder / "cdial"))
     # LingPy would cut a form without spaces into segments of its own.
-    pairs = [p for p in read_corpus("cdial").pairs if min(len(p.etymon), len(p.reflex)) > 1]
+    pairs = [p for p in read_words("cdial").pairs if min(len(p.etymon), len(p.reflex)) > 1]
     aligners = {"soundshift": align_forms, "SCA": with_sca}
     corpus = pd.DataFrame({name: score_corpus(align, pairs) for name, align in aligners.items()})
     print(f"cdial, {len(pairs):,} pairs\n{corpus.T.round(3).to_string()}")

@@ -17,7 +17,7 @@ import pandas as pd
 import soundshift
 from reconstruction_trees import report_trees
 from soundshift.edits.simulation import simulate
-from soundshift.inputs.reading import read_family
+from soundshift.inputs import read_words
 from soundshift.progress import console
 
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
@@ -89,7 +89,11 @@ def with_mean(table):
 def report_slides(data, model):
     """Of the sets with Latin, Spanish and Italian, the target's word is given in one of three."""
     names, rows = ["Latin", "Spanish", "Italian"], {}
-    sets = [s for s in read_family(data / "cldf" / "meloniromance").sets if {*names} <= {*s.forms}]
+    sets = [
+        s
+        for s in read_words(data / "cldf" / "meloniromance").in_sets().sets
+        if {*names} <= {*s.forms}
+    ]
     table = pd.DataFrame([[s.id, *(" ".join(s.forms[n]) for n in names)] for s in sets])
     table.columns, hidden = ["COGID", *names], np.arange(len(sets)) % 3 > 0
     for target in names[:2]:

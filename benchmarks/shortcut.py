@@ -10,10 +10,9 @@ from functools import partial
 import numpy as np
 from scipy.stats import spearmanr
 
-from soundshift import progress
+from soundshift import prepare, progress
 from soundshift.dialects.folds import holdout_mask
 from soundshift.dialects.posterior import log_predictive
-from soundshift.dialects.preparing import prepare
 from soundshift.dialects.sampling.inference import infer
 from soundshift.dialects.sampling.problem import Problem
 from soundshift.dialects.settings import Settings

@@ -7,8 +7,8 @@ import pandas as pd
 
 from planted import fit_around, planted_dataset, planted_truth
 from soundshift.dialects.posterior import log_predictive
-from soundshift.edits.newick import parse_tree
 from soundshift.edits.saved import Reconstruction, TreeRanking
+from soundshift.inputs.trees import parse_tree
 from soundshift.storage.folder import replacing
 from soundshift.storage.tables import write_table
 

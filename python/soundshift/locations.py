@@ -1,6 +1,7 @@
 """Where the bundled files and the user's cache are."""
 
 import os
+from os import PathLike
 from pathlib import Path
 
 import platformdirs
@@ -8,6 +9,8 @@ import platformdirs
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel holds stan/ and data/ inside the package; a checkout holds them at its top.
 _ROOT = _PACKAGE if (_PACKAGE / "stan").is_dir() else _PACKAGE.parents[1]
+
+File = str | PathLike[str]
 
 STAN_DIR = _ROOT / "stan"
 DATA_DIR = _ROOT / "data"
@@ -19,3 +22,12 @@ def cache_dir(purpose: str) -> Path:
     folder = Path(root).expanduser().resolve() / purpose
     folder.mkdir(parents=True, exist_ok=True)
     return folder
+
+
+def results_folder(data: File, leaf: str = "") -> Path:
+    """Where results go by default: `results/<data>/<leaf>`."""
+    path = Path(data).absolute()
+    # CLDF data sets all have the same file and folder names, so the folder above names them.
+    while path.suffix.lower() == ".json" or path.name == "cldf":
+        path = path.parent
+    return Path("results") / path.stem / leaf

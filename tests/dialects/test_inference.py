@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from scipy.linalg import block_diag
 
 from planted import planted_dataset, planted_truth
+from soundshift import prepare
 from soundshift.cmdstan.runs import Program
 from soundshift.dialects.bags import Words
 from soundshift.dialects.matching import agreement, pool
 from soundshift.dialects.posterior import Draw, Posterior
-from soundshift.dialects.preparing import prepare
 from soundshift.dialects.sampling.inference import infer
 from soundshift.dialects.sampling.problem import Problem
 from soundshift.dialects.sampling.start import StartRunner, has_levelled

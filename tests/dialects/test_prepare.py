@@ -52,7 +52,7 @@ def test_small_table(tmp_path):
         ({"min_forms": 9}, "nothing to model"),
         ({"segments": "x,y"}, "No etymon has"),
         ({"alignments": "supplied"}, "no alignments"),
-        ({"alignments": "best"}, "em or supplied"),
+        ({"alignments": "best"}, "one of em, supplied"),
     ],
 )
 def test_options_that_cannot_work(options, message):

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from planted import planted_dataset, planted_truth
+from soundshift import prepare
 from soundshift.cmdstan.runs import Chain
-from soundshift.dialects.sampling import chain as sampling
 from soundshift.dialects.posterior import Posterior
-from soundshift.dialects.preparing import prepare
+from soundshift.dialects.sampling import chain as sampling
 from soundshift.dialects.sampling.chain import WANTED_ACCEPTANCE, retuned
 from soundshift.dialects.sampling.diagnostics import drifting_scales
 from soundshift.dialects.sampling.inference import infer

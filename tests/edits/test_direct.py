@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from soundshift.edits.alphabet import Alphabet
 from soundshift.edits.columns import ABSENT, align, learn_scores
 from soundshift.edits.direct import ngrams
 from soundshift.edits.direct.learning import Evidence, Writer
 from soundshift.edits.distances import language_distances
 from soundshift.edits.transducer import expect, forward
+from soundshift.phonology.inventory import Inventory
 
-ALPHABET = Alphabet.of([("a", "t")])
+ALPHABET = Inventory.of([("a", "t")])
 WIDTH = 12
 
 

@@ -4,17 +4,17 @@ import numpy as np
 import pytest
 
 import soundshift
+from reading import read_family
 from soundshift.cli import main
 from soundshift.edits.evolution.training import Learner
 from soundshift.edits.lexicon import Lexicon
-from soundshift.edits.newick import parse_tree
 from soundshift.edits.phylogeny.joining import join_neighbours, rooted_midway
 from soundshift.edits.phylogeny.search import improve
 from soundshift.edits.saved import load_trees
 from soundshift.edits.simulation import example, simulate
-from soundshift.edits.tree import spare_names
 from soundshift.errors import InputError
-from soundshift.inputs.reading import read_family
+from soundshift.inputs.tree import spare_names
+from soundshift.inputs.trees import parse_tree
 
 TRUE = "((A,B),(C,D));"
 FAMILY = simulate(TRUE, 200)

@@ -1,8 +1,8 @@
 import pycldf
 import pytest
 
+from reading import read_corpus, read_family
 from soundshift import InputError
-from soundshift.inputs.reading import read_corpus, read_family
 
 WORDLIST = """\
 # EDICTOR
@@ -115,7 +115,7 @@ def test_cldf(tmp_path, in_a_table):
         ("a", "patfa"),
         ("b", "patba"),
     ]
-    assert [place[2:] for place in corpus.languages.values()] == [(1.5, 2), (None, None)]
+    assert [place[2:4] for place in corpus.languages.values()] == [(1.5, 2), (None, None)]
 
 
 @pytest.mark.filterwarnings("ignore:Invalid property")

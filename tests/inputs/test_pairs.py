@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from reading import read_corpus, read_family
 from soundshift import InputError
-from soundshift.inputs.reading import data_hashes, read_corpus, read_family
+from soundshift.inputs.reading import data_hashes
 
 HEADER = "language,etymon,reflex\n"
 CLEAN = HEADER + "NA,nan,null\nB,ɡaːta,tʃã\n"
@@ -132,13 +133,13 @@ def test_indological_profile(saved):
 def test_own_profile_with_edges(saved):
     profile = saved("Grapheme\tIPA\n^h\tNULL\nch\ttʃ\nx\tk s\n", "profile.tsv")
     corpus = read_corpus(saved(HEADER + "A,hacha,axah\n"), profile=profile)
-    assert rows(corpus)[0][2:] == ("a tʃ a", "a k s a h")
+    assert rows(corpus)[0][2:4] == ("a tʃ a", "a k s a h")
 
 
 def test_coordinates(saved):
     places = saved("Language;Latitude;Longitude\nNA;12,5;−70,25\nb;;\n", "places.csv")
     languages = read_corpus(saved(CLEAN), languages=places).languages
-    assert (languages["NA"][2:], languages["B"][2:]) == ((12.5, -70.25), (None, None))
+    assert (languages["NA"][2:4], languages["B"][2:4]) == ((12.5, -70.25), (None, None))
 
 
 @pytest.mark.parametrize("latitude", ["95", "north", "inf"])

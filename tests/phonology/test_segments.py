@@ -69,7 +69,7 @@ def test_any_text_gives_standard_segments_that_can_be_described(text, segmented)
     ],
 )
 def test_features(segment, values):
-    assert [value for value in features(segment) if value] == values.split()
+    assert [value for value in features(segment)[:9] if value] == values.split()
 
 
 def test_the_boundary_has_no_features():

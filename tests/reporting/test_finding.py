@@ -1,6 +1,5 @@
 """`make ppc` finds the fits of DATA, and never uses a stale one."""
 
-import subprocess
 from pathlib import Path
 
 from soundshift.cli import main
@@ -21,22 +20,8 @@ def test_ppc_fits_first_and_then_refuses_changed_options_or_data(tmp_path, monke
     assert "as it is now" in capsys.readouterr().err
 
 
-def test_make_hands_a_path_to_the_command_as_text():
-    path = 'it\'s $(HOME) `id` "x".csv'
-    printed = subprocess.run(
-        [
-            "make",
-            "-s",
-            "-o",
-            "setup",
-            "fit-bgp",
-            f"DATA={path}",
-            "K=3",
-            "SOUNDSHIFT=printf '%s\\n'",
-        ],
-        cwd=Path(__file__).parents[2],
-        capture_output=True,
-        text=True,
-        check=True,
-    )
-    assert printed.stdout.splitlines()[:6] == ["fit", path, "--model", "bgp", "-K", "3"]
+def test_a_report_never_starts_a_fit(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert main(["report", "--data", "example"]) == 2
+    assert "no results of example" in capsys.readouterr().err
+    assert not list(tmp_path.iterdir())

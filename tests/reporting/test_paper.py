@@ -3,8 +3,9 @@ import pytest
 
 import soundshift
 from saved_results import save_fit, synthetic_fit
+from soundshift import dialects
 from soundshift.cli import main
-from soundshift.reporting import paper
+from soundshift.commands import stages
 
 
 @pytest.fixture
@@ -12,18 +13,20 @@ def requests(monkeypatch):
     """Small planted fits stand in for the corpus's, and what was asked of `fit` is kept."""
     asked = []
 
-    def small_fit(data, *, model, out, **options):
-        asked.append((data, model, options))
-        return soundshift.load_fit(save_fit(synthetic_fit(model), out))
+    def small_fit(prepared, settings, holdout, out):
+        asked.append((*prepared, settings.model, settings.K, settings.starts, settings.seed))
+        return soundshift.load_fit(save_fit(synthetic_fit(settings.model), out))
 
-    monkeypatch.setattr(paper, "fit", small_fit)
+    monkeypatch.setattr(stages, "changes", lambda *given: given)
+    monkeypatch.setattr(dialects, "compile_models", lambda names: None)
+    monkeypatch.setattr(dialects, "fit_prepared", small_fit)
     return asked
 
 
 def test_three_models_five_figures_and_the_table(tmp_path, requests, capsys):
     assert main(["paper", "--out", str(tmp_path), "--seed", "7"]) == 0
-    options = {"alignments": "supplied", "starts": 4, "seed": 7}
-    assert requests == [("cdial", model, options) for model in ("diagonal", "bgp", "ggp")]
+    corpus = "cdial", {"alignments": "supplied"}
+    assert requests == [(*corpus, model, 10, 4, 7) for model in ("diagonal", "bgp", "ggp")]
 
     table = pd.read_csv(tmp_path / "paper.csv", index_col=["statistic", "model"])
     assert list(table.loc["entropy", "paper"]) == [1.058, 1.255, 1.259]

@@ -92,7 +92,7 @@ def test_bad_folders_get_one_clear_error(tmp_path, capsys):
 
 
 def test_reporting_needs_no_cmdstan_dask_or_numba():
-    code = "import sys, soundshift; soundshift.report; print(*sys.modules)"
+    code = "import sys, soundshift.reporting.page; print(*sys.modules)"
     loaded = subprocess.run(
         [sys.executable, "-c", code], capture_output=True, text=True, check=True
     )

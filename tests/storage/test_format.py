@@ -9,14 +9,47 @@ import pytest
 
 import soundshift
 from soundshift.dialects.evaluation.saved import load_comparison
+from soundshift.dialects.interpretation import Interpretation
 from soundshift.edits.saved import load_reconstruction, load_trees
+from soundshift.storage.folder import read_record
+from soundshift.storage.tables import read_table
 
-RELEASED = Path(__file__).with_name("format-1")
+
+@pytest.fixture(params=["0.1.0", "0.2.0"])
+def release(request):
+    return Path(__file__).with_name(request.param)
 
 
 @pytest.fixture
-def folder(tmp_path):
-    return shutil.copytree(RELEASED / "fit", tmp_path / "fit")
+def folder(release, tmp_path):
+    return shutil.copytree(release / "fit", tmp_path / "fit")
+
+
+@pytest.mark.parametrize(
+    "record",
+    sorted(Path(__file__).parent.glob("0.*/**/run.json")),
+    ids=lambda p: "-".join(p.parts[-3:-1]),
+)
+def test_every_file_of_a_released_folder_is_vouched_for_and_reads(record):
+    files = read_record(record.parent)["files"]
+    assert read_record(record.parent, files)["files"]
+    for name in files:
+        if name.endswith(".csv"):
+            assert len(read_table(record.parent / name)) == len(pd.read_csv(record.parent / name))
+
+
+def test_a_released_paper_folder_gives_a_report(tmp_path):
+    folder = shutil.copytree(Path(__file__).with_name("0.2.0") / "paper", tmp_path / "paper")
+    assert all(name in soundshift.report(folder).html for name in ("Diagonal", "BGP", "GGP"))
+
+
+def test_a_released_fit_predicts_and_is_interpreted(folder):
+    fit = soundshift.load_fit(folder)
+    words = fit.dataset.words[["word_id", "language", "etymon", "reflex"]]
+    scores = soundshift.predict(folder, words).words.set_index("word_id")["log_lik"]
+    held = fit.heldout.set_index("word_id")["log_lik"]
+    np.testing.assert_allclose(scores[held.index], held, rtol=1e-3, atol=1e-4)
+    assert len(Interpretation(fit).word_components) == len(words)
 
 
 def test_a_released_fit_gives_its_own_tables_checks_and_report(folder):
@@ -38,8 +71,10 @@ def test_a_released_fit_gives_its_own_tables_checks_and_report(folder):
         ("trees", load_trees, {"table": "trees"}),
     ],
 )
-def test_other_released_results_open_whole_and_give_a_report(command, load, tables, tmp_path):
-    folder = shutil.copytree(RELEASED / command, tmp_path / command)
+def test_other_released_results_open_whole_and_give_a_report(
+    command, load, tables, release, tmp_path
+):
+    folder = shutil.copytree(release / command, tmp_path / command)
     result = load(folder)
     for attribute, name in tables.items():
         saved, opened = pd.read_csv(folder / f"{name}.csv"), getattr(result, attribute)

@@ -1,14 +1,14 @@
-"""The `soundshift` command: a module per subcommand, for parsing and printing only."""
+"""The `soundshift` command. Each subcommand has a module here that words its summary."""
 
 import gc
 import signal
 import sys
 from collections.abc import Sequence
-from importlib import import_module
 from typing import Annotated, NoReturn
 
 import typer
 
+from soundshift.cli.parsing import command_line
 from soundshift.errors import InputError, RunError
 
 COMMANDS = (
@@ -44,7 +44,7 @@ def build_app() -> typer.Typer:
     )
     app.callback()(_global_options)
     for name in COMMANDS:
-        app.command(name)(import_module(f"soundshift.cli.{name}").command)
+        app.command(name)(command_line(name))
     return app
 
 

@@ -1,18 +1,9 @@
-import soundshift
-from soundshift.cli import options
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from soundshift.storage import Table
 
 
-def command(
-    data: options.Data,
-    out: options.Out = None,
-    alignments: options.Alignments = "em",
-    ancestor: options.Ancestor = None,
-    profile: options.Profile = None,
-) -> None:
-    """Align each etymon with its reflex."""
-    folder = options.results_folder(out, data, "align")
-    table = soundshift.align(
-        data, out=folder, alignments=alignments, ancestor=ancestor, profile=profile
-    )
-    pairs = "simulated pairs" if data == "example" else "pairs"
-    print(f"Aligned {len(table):,} {pairs}: {folder / 'alignments.csv'}")
+def summary(table: Table, given: Mapping[str, Any]) -> Iterator[str]:
+    pairs = "simulated pairs" if given["data"] == "example" else "pairs"
+    yield f"Aligned {len(table):,} {pairs}. Results are in {given['out']}"

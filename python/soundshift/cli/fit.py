@@ -1,68 +1,14 @@
-from typing import TYPE_CHECKING, Annotated, Any
+from collections.abc import Iterator, Mapping
+from typing import Any
 
-from typer import Option
-
-import soundshift
-from soundshift.cli import options
-from soundshift.errors import InputError
-
-if TYPE_CHECKING:
-    from soundshift.dialects.saved import Fit
+from soundshift.dialects import Fit
 
 MOST_COMPONENTS_SHOWN = 10
 LEAST_SHARE_SHOWN = 0.01
 MOST_LANGUAGES_SHOWN = 4
 
 
-@options.also(options.preparation)
-def command(
-    data: options.Data,
-    model: Annotated[
-        str,
-        Option(
-            metavar="NAME",
-            help="diagonal, bgp, ggp or shared; or a variant: dirichlet, ggp-single, "
-            "ggp-additive, ggp-sides, ggp-sigma10.",
-        ),
-    ] = "ggp",
-    out: options.Out = None,
-    components: Annotated[
-        int | None,
-        Option(
-            "-K", metavar="N", help="Components. [default: 10, 20 for shared, fewer for small data]"
-        ),
-    ] = None,
-    backend: Annotated[
-        str,
-        Option(metavar="advi|nuts", help="ADVI with a short chain of HMC, or long NUTS chains."),
-    ] = "advi",
-    starts: Annotated[int, Option(metavar="N", help="Independent starts, which are pooled.")] = 4,
-    seed: options.Seed = 1,
-    holdout: Annotated[
-        float, Option(metavar="SHARE", help="The share of words to leave out and score.")
-    ] = 0,
-    prior: Annotated[
-        list[str] | None, Option(metavar="NAME=VALUE", help="Change a prior. May be repeated.")
-    ] = None,
-    **preparation: Any,
-) -> None:
-    """Prepare the data and fit an admixture model."""
-    result = soundshift.fit(
-        data,
-        model=model,
-        out=options.results_folder(out, data, model),
-        K=components,
-        backend=backend,
-        starts=starts,
-        seed=seed,
-        holdout=holdout,
-        priors=dict(map(_parse_prior, prior or [])),
-        **preparation,
-    )
-    print("\n".join(summary(result)))
-
-
-def summary(result: Fit) -> list[str]:
+def summary(result: Fit, given: Mapping[str, Any]) -> Iterator[str]:
     run, starts = result.run, result.starts
     diagnostics = run["diagnostics"]
     lines = [
@@ -82,7 +28,7 @@ def summary(result: Fit) -> list[str]:
             f"Loss on {heldout['words']:,} held-out words: {heldout['loss']:.4f} nats a token "
             f"(strong count baseline: {heldout['baseline_loss']:.4f})."
         )
-    return [*lines, *run["notes"], f"Results are in {result.folder}"]
+    yield from [*lines, *run["notes"], f"Results are in {result.folder}"]
 
 
 def component_lines(result: Fit) -> list[str]:
@@ -96,11 +42,3 @@ def component_lines(result: Fit) -> list[str]:
     if rest := theta.shape[1] - shown:
         lines.append(f"{rest:>4} more  {theta[:, shown:].sum(axis=1).mean():>5.0%}")
     return lines
-
-
-def _parse_prior(text: str) -> tuple[str, float]:
-    name, _, value = text.partition("=")
-    try:
-        return name.strip(), float(value)
-    except ValueError:
-        raise InputError(f"--prior takes NAME=VALUE, such as eta_scale=3, not {text!r}.") from None

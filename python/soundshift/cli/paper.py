@@ -1,25 +1,16 @@
-from typing import Annotated
+from collections.abc import Iterator, Mapping
+from typing import Any
 
-from typer import Option
-
-import soundshift
-from soundshift.cli.options import Out, Seed, results_folder
+from soundshift.reporting import Replication
 
 
-def command(
-    out: Out = None,
-    starts: Annotated[
-        int, Option(metavar="N", min=1, help="Independent starts of each model.")
-    ] = 4,
-    seed: Seed = 1,
-) -> None:
-    """Repeat Cathcart (2019): three models, five figures, and our values beside the paper's."""
-    folder = results_folder(out, "cdial", "paper")
-    table = soundshift.paper(out=folder, starts=starts, seed=seed).table
+def summary(result: Replication, given: Mapping[str, Any]) -> Iterator[str]:
     formats = {"mantel_p": "{:.2g}".format}
-    print(table.to_string(index=False, na_rep="", float_format="{:.3f}".format, formatters=formats))
-    print(
+    yield result.table.to_string(
+        index=False, na_rep="", float_format="{:.3f}".format, formatters=formats
+    )
+    yield (
         "\nThe published code normalises φ over all changes at once, where the paper's equations "
         "and\nthese fits normalise it within each context, so the values are not expected to agree."
     )
-    print(f"Wrote paper.csv, ppc.csv, figures/ and a folder for each fit in {folder}")
+    yield f"Wrote paper.csv, ppc.csv, figures/ and a folder for each fit in {given['out']}"

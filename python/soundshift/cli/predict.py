@@ -1,37 +1,14 @@
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Iterator, Mapping
+from typing import Any
 
-from typer import Argument
-
-import soundshift
-from soundshift.cli import options
-
-if TYPE_CHECKING:
-    from soundshift.dialects.predicting import Prediction
+from soundshift.dialects import Prediction
 
 MOST_LANGUAGES_SHOWN = 20
 MOST_NAMED = 3
 LEAST_SHARE_SHOWN = 0.05
 
 
-def command(
-    fit: Annotated[Path, Argument(metavar="FIT", help="The folder of a saved fit.")],
-    data: options.Data,
-    out: options.Out = None,
-    seed: options.Seed = 1,
-    ancestor: options.Ancestor = None,
-    profile: options.Profile = None,
-) -> None:
-    """Score new words with a saved fit, and place languages that it has not seen."""
-    folder = options.results_folder(out, data, "predict")
-    result = soundshift.predict(
-        fit, data, out=folder, seed=seed, ancestor=ancestor, profile=profile
-    )
-    print("\n".join(_summary(result)))
-    print(f"Results are in {folder}")
-
-
-def _summary(result: Prediction) -> list[str]:
+def summary(result: Prediction, given: Mapping[str, Any]) -> Iterator[str]:
     words = result.words
     loss = -words["log_lik"].sum() / words["tokens"].sum()
     simulated = " (simulated data)" if result.details["simulated"] else ""
@@ -48,4 +25,5 @@ def _summary(result: Prediction) -> list[str]:
             f"  component {row.component}: {row.mean:.0%} ({row.lower:.0%} to {row.upper:.0%})"
             for row in shares[shares["mean"] >= LEAST_SHARE_SHOWN].itertuples()
         ]
-    return lines
+    yield from lines
+    yield f"Results are in {given['out']}"

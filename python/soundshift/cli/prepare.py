@@ -1,13 +1,9 @@
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-import soundshift
-from soundshift.cli import options
+from soundshift.dialects import Prepared
 
 
-@options.also(options.preparation)
-def command(data: options.Data, out: options.Out = None, **preparation: Any) -> None:
-    """Align the data, then extract its sound changes."""
-    folder = options.results_folder(out, data, "prepare")
-    prepared = soundshift.prepare(data, out=folder, **preparation)
-    origin = "Simulated data: " if prepared.details["simulated"] else ""
-    print(f"{origin}{prepared}\nWritten to {folder}")
+def summary(result: Prepared, given: Mapping[str, Any]) -> Iterator[str]:
+    origin = "Simulated data: " if result.details["simulated"] else ""
+    yield f"{origin}{result}\nWritten to {given['out']}"

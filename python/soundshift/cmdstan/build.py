@@ -18,7 +18,7 @@ from soundshift import progress
 from soundshift.cmdstan.toolchain import Toolchain, find_toolchain
 from soundshift.errors import RunError
 from soundshift.locations import STAN_DIR, cache_dir
-from soundshift.processes import available_cores, local_cores
+from soundshift.processes import available_cores, in_parallel
 
 MOST_COMPILERS = 3  # each takes over 2 GB
 
@@ -48,8 +48,8 @@ def source_text(source: Path) -> str:
 def compile_all(sources: Collection[Path]) -> None:
     find_toolchain()
     workers = min(available_cores(), MOST_COMPILERS)
-    with progress.step("Compiling"), local_cores(workers) as threads:
-        list(threads.map(executable, sorted(sources)))
+    with progress.step("Compiling"):
+        in_parallel(executable, sorted(sources), workers)
 
 
 def executable(source: Path) -> Path:

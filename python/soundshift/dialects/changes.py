@@ -7,7 +7,7 @@ from itertools import chain, compress
 import numpy as np
 import pandas as pd
 
-from soundshift.alignment.command import word_table
+from soundshift.alignment.table import pair_table
 from soundshift.dialects.dataset import Dataset
 from soundshift.inputs.records import Alignment, Dropped, Language, Pair
 from soundshift.phonology.features import is_tone
@@ -89,11 +89,13 @@ def as_dataset(
     word = np.repeat(np.arange(len(words)), [len(each) for each in words])[change_id > 0]
     seen = np.bincount(word, minlength=len(pairs)) > 0
     kept = list(compress(pairs, seen))
-    table = word_table(kept, [(pair.etymon, pair.reflex) for pair in kept])
+    table = pair_table(kept, [(pair.etymon, pair.reflex) for pair in kept])
+    table["etymon_id"] = pd.array([pair.etymon_id for pair in kept], dtype=str)
+    table["marked_loan"] = np.array([pair.loan for pair in kept], dtype=bool)
     word_id = table["word_id"].array.take(seen.cumsum()[word] - 1)
     tokens = pd.DataFrame({"word_id": word_id, "change_id": change_id[change_id > 0]})
     places = pd.DataFrame(
-        [languages[code] for code in sorted({pair.language for pair in kept})],
+        [languages[code][:4] for code in sorted({pair.language for pair in kept})],
         columns=["language", "name", "latitude", "longitude"],
     ).astype({"latitude": float, "longitude": float})
     unseen = [dropped_pair(pair, NO_CHANGE) for pair in compress(pairs, ~seen)]

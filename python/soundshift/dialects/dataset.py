@@ -66,4 +66,8 @@ class Dataset:
     @classmethod
     def read(cls, folder: Path) -> Dataset:
         numeric = ("change_id", "context_id", "count", "latitude", "longitude")
-        return cls(*(read_table(folder / name, numeric) for name in DATASET_FILES))
+        words, *rest = (read_table(folder / name, numeric) for name in DATASET_FILES)
+        # Format 1 knew an etymon by its form alone, and kept no loan marks.
+        words["etymon_id"] = words.get("etymon_id", words["etymon"])
+        words["marked_loan"] = words.get("marked_loan", "") == "True"
+        return cls(words, *rest)

@@ -1,10 +1,8 @@
-"""`soundshift fit`: from a user's data to a results folder."""
+"""From prepared data to a results folder."""
 
 import shutil
-from collections.abc import Mapping
 from dataclasses import asdict, replace
 from importlib.metadata import version
-from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -18,45 +16,24 @@ from soundshift.dialects.evaluation.baselines import strong_log_lik
 from soundshift.dialects.folds import holdout_mask
 from soundshift.dialects.interpretation import TABLES, write_interpretation
 from soundshift.dialects.posterior import log_predictive
-from soundshift.dialects.preparing import PREPARED_FILES, Prepared, prepare
+from soundshift.dialects.preparing import PREPARED_FILES, Prepared
 from soundshift.dialects.sampling.diagnostics import convergence_table, diagnose
 from soundshift.dialects.sampling.inference import fingerprint, infer
 from soundshift.dialects.sampling.problem import Problem
 from soundshift.dialects.saved import FIT_FILES, Fit, load_fit
 from soundshift.dialects.settings import Settings
-from soundshift.inputs.reading import Data
-from soundshift.storage.folder import check_destination, holds, read_record, replacing, scratch_in
+from soundshift.storage.folder import holds, read_record, replacing, scratch_in
 from soundshift.storage.tables import write_table
 
 _PACKAGES = ("cmdstanpy", "numpy", "scipy", "pandas", "lingpy")
-_FILES = (*PREPARED_FILES, *FIT_FILES, *(f"{name}.csv" for name in TABLES))
+FITTED_FILES = (*PREPARED_FILES, *FIT_FILES, *(f"{name}.csv" for name in TABLES))
 
 
-def fit(
-    data: Data,
-    *,
-    model: str = Settings.model,
-    out: str | PathLike[str] | None = None,
-    K: int | None = None,
-    backend: str = Settings.backend,
-    starts: int = Settings.starts,
-    seed: int = Settings.seed,
-    holdout: float = 0,
-    priors: Mapping[str, float] | None = None,
-    **preparation: Any,
+def fit_prepared(
+    prepared: Prepared, settings: Settings, holdout: float, folder: Path | None
 ) -> Fit:
-    """Fit an admixture model to `data`: `example`, `cdial`, a path or a DataFrame.
-
-    `K` is the number of components; by default 10 (20 for `shared`), or fewer for small data.
-    `holdout` is the share of words to leave out and score. `priors` overrides the model's own
-    by name. Other keywords go to `prepare`. With `out`, the results are also written there;
-    a folder that already holds this very fit is opened instead.
-    """
-    settings = Settings(model, K, backend, starts, seed, priors or {})
-    folder = None if out is None else Path(out)
-    if folder:
-        check_destination(folder, "fit", _FILES)
-    prepared = prepare(data, **preparation)
+    """Fit, and save in `folder`. A folder that already holds this very fit is opened instead."""
+    model, backend, starts, seed = settings.model, settings.backend, settings.starts, settings.seed
     dataset = prepared.dataset
     held = holdout_mask(dataset, holdout, seed) if holdout else np.zeros(len(dataset.words), bool)
     train, test = (dataset.with_words(np.flatnonzero(side)) for side in (~held, held))

@@ -2,29 +2,28 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from soundshift.alignment.command import alignments_in, run_details
 from soundshift.alignment.learning import align_like
+from soundshift.alignment.table import alignments_in
 from soundshift.arrays import Floats, Ints
 from soundshift.dialects.changes import CHANGE_COLUMNS, Change, as_dataset, changes_of
 from soundshift.dialects.dataset import Dataset
 from soundshift.dialects.interpretation.modes import Modes, component_columns
 from soundshift.dialects.placing import place
 from soundshift.dialects.posterior import log_predictive
-from soundshift.dialects.saved import DRAWS_FILE, Fit, load_fit, summarise
+from soundshift.dialects.saved import DRAWS_FILE, Fit, summarise
 from soundshift.errors import InputError
 from soundshift.inputs.dropping import announce_dropped, dropped_table
-from soundshift.inputs.reading import Data, File, read_corpus
 from soundshift.inputs.records import Alignment
+from soundshift.inputs.words import WordTable
 from soundshift.progress import say, step
-from soundshift.storage.folder import Record, check_destination, read_record, replacing
-from soundshift.storage.tables import read_table, write_table
+from soundshift.storage.folder import Record, read_record
+from soundshift.storage.tables import read_table
 
-FILES = {
+PREDICTION_FILES = {
     "words": "predictions.csv",
     "theta": "theta.csv",
     "similar": "similar.csv",
@@ -44,26 +43,10 @@ class Prediction:
     details: Record
 
 
-def predict(
-    fit: Fit | File,
-    data: Data,
-    *,
-    out: File | None = None,
-    seed: int = 1,
-    ancestor: str | None = None,
-    profile: File | None = None,
-) -> Prediction:
-    """Score the words of `data` with a fit or its folder, and give each one's components.
-
-    A language whose ID the fit does not know gets its shares of the components from its words.
-    """
-    if out is not None:
-        check_destination(Path(out), "predict", FILES.values())
+def predict_words(fit: Fit, corpus: WordTable, seed: int) -> Prediction:
     with step("Predicting"):
-        fit = fit if isinstance(fit, Fit) else load_fit(fit)
-        if not profile and (used := fit.run["options"].get("profile")):
+        if not corpus.options["profile"] and (used := fit.run["options"].get("profile")):
             say(f"The fit read its words with --profile {used}. These are read as IPA.")
-        corpus = read_corpus(data, ancestor=ancestor, profile=profile)
         forms = [(pair.etymon, pair.reflex) for pair in corpus.pairs]
         changes = [changes_of(each) for each in align_like(forms, _alignments_of(fit))]
         dataset, unscored = as_dataset(corpus.pairs, changes, fit.dataset.changes, corpus.languages)
@@ -75,22 +58,17 @@ def predict(
         dropped = dropped_table([*corpus.dropped, *unscored])
         announce_dropped(dropped)
         unseen = pd.Series(_unseen(changes, fit.dataset), [pair.word_id for pair in corpus.pairs])
-        words = dataset.words.assign(
+        words = dataset.words[["word_id", "language", "etymon", "reflex"]].assign(
             tokens=dataset.counts.sum(axis=1).astype(int),
             unseen=dataset.words["word_id"].map(unseen),
         )
-        details = run_details(data, corpus, profile, ancestor=ancestor, seed=seed) | {
+        details = corpus.details(seed=seed) | {
             "seed": seed,
             "fit": {"model": fit.model, "draws": fit.run.get("files", {}).get(DRAWS_FILE)},
         }
         details["simulated"] |= fit.run.get("simulated", False)
         scores, theta, similar = _score(fit, dataset, seed)
-        result = Prediction(words.join(scores), theta, similar, dropped, details)
-        if out is not None:
-            with replacing(Path(out), "predict", details) as draft:
-                for table, name in FILES.items():
-                    write_table(getattr(result, table), draft / name)
-    return result
+    return Prediction(words.join(scores), theta, similar, dropped, details)
 
 
 def _alignments_of(fit: Fit) -> list[Alignment]:

@@ -1,7 +1,7 @@
 """`soundshift check`: what was read, its sounds, and what would be dropped."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import chain
 
@@ -9,11 +9,10 @@ import pandas as pd
 
 from soundshift.dialects.preparing import Selection
 from soundshift.inputs.dropping import dropped_table
-from soundshift.inputs.reading import CDIAL, Data, File, is_named, read_as_given
-from soundshift.inputs.records import Corpus, Family, Language, Segments
+from soundshift.inputs.records import Language, Segments
+from soundshift.inputs.words import WordTable
 from soundshift.phonology.features import features, foreign_symbols
 from soundshift.phonology.segments import JOINS
-from soundshift.progress import step
 
 RARE = 2
 
@@ -33,31 +32,14 @@ class Checked:
     dropped: pd.DataFrame
 
 
-def check(
-    data: Data,
-    *,
-    alignments: str = "em",
-    min_count: int | None = None,
-    min_forms: int | None = None,
-    segments: str | Collection[str] | None = None,
-    ancestor: str | None = None,
-    languages: Data | None = None,
-    profile: File | None = None,
-) -> Checked:
-    """Read the data as `prepare` would, and write nothing.
-
-    Cognate sets without an `ancestor` are read as `reconstruct` would read them.
-    """
-    found = read_as_given(data, ancestor=ancestor, languages=languages, profile=profile)
-    if isinstance(found, Family):
-        return _check_family(found)
-    with step("Extracting sound changes"):
-        selection = Selection(is_named(data, CDIAL), alignments, min_count, min_forms, segments)
-        return _check_corpus(found, selection)
+def screen(words: WordTable, ancestor: str | None, selection: Selection) -> Checked:
+    if words.has_etyma or ancestor:
+        return _check_corpus(words.with_etyma(ancestor), selection)
+    return _check_family(words.in_sets())
 
 
-def _check_corpus(corpus: Corpus, selection: Selection) -> Checked:
-    prepared = selection.apply(corpus, {"options": {}})
+def _check_corpus(corpus: WordTable, selection: Selection) -> Checked:
+    prepared = selection.apply(corpus)
     used = prepared.details["options"]
     etyma = {pair.etymon for pair in corpus.pairs}
     return Checked(
@@ -70,7 +52,7 @@ def _check_corpus(corpus: Corpus, selection: Selection) -> Checked:
     )
 
 
-def _check_family(family: Family) -> Checked:
+def _check_family(family: WordTable) -> Checked:
     forms = [form for each in family.sets for form in each.forms.values()]
     wanted = sum(len(each.wanted) for each in family.sets)
     return Checked(
@@ -85,7 +67,7 @@ def _check_family(family: Family) -> Checked:
 
 def _language_table(languages: Mapping[str, Language], of_forms: Iterable[str]) -> pd.DataFrame:
     forms = Counter(of_forms)
-    rows = [(*language, forms[code]) for code, language in languages.items()]
+    rows = [(*language[:4], forms[code]) for code, language in languages.items()]
     table = pd.DataFrame(rows, columns=["language", "name", "latitude", "longitude", "forms"])
     return table.astype({"latitude": float, "longitude": float})
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from os import PathLike
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -10,65 +9,43 @@ import pandas as pd
 from soundshift.arrays import Floats
 from soundshift.edits.compiling import announce_first_use
 from soundshift.edits.evolution.training import Learner
-from soundshift.edits.lexicon import Lexicon, attested_languages, restricted
-from soundshift.edits.newick import TreeSource, read_trees
+from soundshift.edits.lexicon import Lexicon, attested_languages
 from soundshift.edits.options import (
-    dropped_table,
     fitted_to,
     language_named,
-    require_choice,
-    run_details,
 )
 from soundshift.edits.phylogeny.rooting import first_tree, named_ancestor, without_idle_stem
 from soundshift.edits.phylogeny.scoring import THOROUGH, score_trees
 from soundshift.edits.phylogeny.search import improve
-from soundshift.edits.saved import RANKING_FILES, TreeRanking
-from soundshift.edits.tree import Tree
+from soundshift.edits.saved import TreeRanking
 from soundshift.errors import InputError
+from soundshift.inputs.dropping import dropped_table
+from soundshift.inputs.languages import listing
 from soundshift.inputs.limits import require_at_most
-from soundshift.inputs.places import listing
-from soundshift.inputs.reading import Data, File, read_family
-from soundshift.inputs.records import Family
+from soundshift.inputs.tree import Tree
+from soundshift.inputs.trees import TreeSource, read_trees
+from soundshift.inputs.words import WordTable
 from soundshift.progress import say, step
-from soundshift.storage.folder import check_destination
 
-MODELS = ("loglinear", "2007")
 MOST_TREES = 200
 SETS_FOR_SEARCH = 1000
 RESAMPLINGS = 1000
 
 
-def trees(
-    data: Data,
-    *,
-    out: File | None = None,
-    tree: TreeSource | Sequence[TreeSource] = (),
-    ancestor: str | None = None,
-    model: str = "loglinear",
-    profile: File | None = None,
-    seed: int = 0,
+def rank_trees(
+    family: WordTable,
+    tree: TreeSource | Sequence[TreeSource],
+    ancestor: str | None,
+    model: str,
+    seed: int,
 ) -> TreeRanking:
-    """Rank trees by their held-out likelihood under the edit model.
-
-    Args:
-        data: Cognate sets: `example`, a file's path or a DataFrame.
-        out: The folder to write. With None, nothing is written.
-        tree: Newick files or texts, all with the same languages. With none, a tree is searched for.
-        ancestor: The language at the root.
-        model: `loglinear` or `2007`.
-        profile: An orthography profile.
-        seed: The same seed gives the same results, whatever the number of cores.
-    """
-    require_choice("--model", model, MODELS)
-    if out is not None:
-        check_destination(Path(out), "trees", RANKING_FILES)
-    family = read_family(data, profile=profile)
+    """Rank trees by their held-out likelihood. With none given, one is searched for."""
     sources = [tree] if isinstance(tree, str | PathLike | Tree) else tree
     found = [each for source in sources for each in read_trees(source, family.languages)]
     ancestor = ancestor and language_named(ancestor, family, "--ancestor", found)
     given = _comparable(found, family, ancestor)
     if given:
-        family = restricted(family, given[0].names, "its language is not in the trees")
+        family = family.only(given[0].names, "its language is not in the trees")
     elif not ancestor and (ancestor := named_ancestor(family)):
         say(f"{ancestor} is taken for the ancestor. Give --ancestor to change that.")
     lexicon = Lexicon.of(family).fullest(len(family.sets))
@@ -84,13 +61,10 @@ def trees(
     table = _ranking(scores, seed).assign(newick=texts, source=origins)
     table = table[["newick", *table.columns.drop("newick")]]
     table = table.sort_values("log_lik", ascending=False, kind="stable", ignore_index=True)
-    result = TreeRanking(table, dropped_table(family), run_details(data, family, options))
-    if out is not None:
-        result.write(Path(out))
-    return result
+    return TreeRanking(table, dropped_table(family.dropped), family.details(**options))
 
 
-def _comparable(found: Sequence[Tree], family: Family, ancestor: str | None) -> list[Tree]:
+def _comparable(found: Sequence[Tree], family: WordTable, ancestor: str | None) -> list[Tree]:
     languages = attested_languages(family)
     require_at_most(MOST_TREES, len(found), "trees", "--tree")
     found = [fitted_to(tree, languages, ancestor, ()) for tree in found]

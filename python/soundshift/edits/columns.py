@@ -6,9 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from soundshift.arrays import Bools, Floats, Ints
-from soundshift.edits.alphabet import Alphabet
 from soundshift.edits.compiling import inner, kernel
 from soundshift.edits.transducer import DELETE, INSERT, SUBSTITUTE, length
+from soundshift.phonology.inventory import Inventory
 
 ABSENT = -1
 LEARNING_ROUNDS = 2
@@ -34,14 +34,14 @@ def align(forms: Ints, scores: Floats) -> Columns:
     return Columns(*_align_sets(np.ascontiguousarray(forms), scores))
 
 
-def learn_scores(forms: Ints, alphabet: Alphabet) -> Floats:
+def learn_scores(forms: Ints, alphabet: Inventory) -> Floats:
     """The log odds that two sounds, or a sound and a gap, correspond."""
     gap = len(alphabet)
     frequency = np.bincount(forms[forms > 0], minlength=gap) + 0.5
     frequency = np.append(frequency / frequency.sum(), 1)
     chance = np.outer(frequency, frequency)
     same_class = alphabet.broad_classes[:, None] == alphabet.broad_classes
-    prior = chance * np.exp(np.pad(4 * alphabet.likeness + 2 * same_class, (0, 1)))
+    prior = chance * np.exp(np.pad(4 * alphabet.similarity + 2 * same_class, (0, 1)))
     prior[gap, gap] = 0
     prior[:gap, :gap] *= 0.8 / prior[:gap, :gap].sum()
     prior[gap] *= 0.1

@@ -1,29 +1,21 @@
-"""How the edit model's kernels are compiled, and how they are spread over the cores."""
+"""How the edit model's kernels are compiled."""
 
 import hashlib
-import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 from numba.extending import register_jitable
 
 from soundshift.locations import cache_dir
-from soundshift.processes import available_cores
 from soundshift.progress import say
-
-Function = TypeVar("Function", bound=Callable[..., Any])
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _ARITHMETIC: dict[str, Any] = {
     "error_model": "numpy",
     "fastmath": {"reassoc", "contract", "arcp", "nsz", "nnan"},
 }
-_worker = threading.local()
 
 
 def kernel[Function: Callable[..., Any]](function: Function) -> Function:
@@ -44,29 +36,6 @@ def inner[Function: Callable[..., Any]](function: Function) -> Function:
 def announce_first_use() -> None:
     if not any(_kernel_cache().rglob("*.nbc")):
         say("Compiling the edit model. This happens once, and adds about half a minute.")
-
-
-def on_all_cores[Item, Result](
-    job: Callable[[Item], Result], items: Sequence[Item]
-) -> list[Result]:
-    """`job` for each item, in order. Each job must carry its own seed.
-
-    Called from within a job, it stays on that job's core, and gives up if the outer call has.
-    """
-    ended = getattr(_worker, "ended", None)
-    if ended and ended.is_set():
-        raise CancelledError
-    if ended or len(items) < 2:
-        return [job(item) for item in items]
-    ended = threading.Event()
-    pool = ThreadPoolExecutor(
-        available_cores(), initializer=setattr, initargs=(_worker, "ended", ended)
-    )
-    try:
-        return list(pool.map(job, items))
-    finally:
-        ended.set()
-        pool.shutdown(cancel_futures=True)
 
 
 @cache

@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from soundshift.edits.alphabet import Alphabet
 from soundshift.edits.evolution.sampler import ACTION, EDGE, SET
 from soundshift.edits.evolution.training import Evolution
 from soundshift.edits.lexicon import Lexicon
 from soundshift.edits.predicting import Candidates
-from soundshift.edits.tree import Tree
-from soundshift.inputs.records import Family, Segments
+from soundshift.inputs.records import Segments
+from soundshift.inputs.tree import Tree
+from soundshift.inputs.words import WordTable
+from soundshift.phonology.inventory import Inventory
 from soundshift.phonology.notation import rule
 from soundshift.phonology.segments import GAP
 
@@ -29,12 +30,12 @@ class Derivation(NamedTuple):
 
 
 def derivations_table(
-    family: Family,
+    family: WordTable,
     lexicon: Lexicon,
     predicted: Mapping[str, Candidates],
     evolution: Evolution,
     tree: Tree,
-    spelled: Alphabet,
+    spelled: Inventory,
 ) -> pd.DataFrame:
     """`derivations.csv`: the likeliest history that holds the attested and the predicted words."""
     forms = lexicon.arranged(tree.names)

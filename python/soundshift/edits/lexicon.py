@@ -1,16 +1,16 @@
 """Cognate sets as one array of numbered sounds."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from soundshift.arrays import Bools, Ints
-from soundshift.edits.alphabet import Alphabet
 from soundshift.errors import InputError
 from soundshift.inputs.limits import require_at_most
-from soundshift.inputs.records import Dropped, Family
+from soundshift.inputs.words import WordTable
+from soundshift.phonology.inventory import Inventory
 
 MOST_LANGUAGES = 200
 MOST_SOUNDS = 600
@@ -25,15 +25,15 @@ class Lexicon:
     """`forms` is set × language × position. Words are padded with zeros; a missing one is empty."""
 
     languages: tuple[str, ...]
-    alphabet: Alphabet
+    alphabet: Inventory
     forms: Ints
 
     @classmethod
-    def of(cls, family: Family, like: Lexicon | None = None) -> Lexicon:
+    def of(cls, family: WordTable, like: Lexicon | None = None) -> Lexicon:
         """A family's attested words. With `like`, they take its languages and sounds."""
         words = [form for each in family.sets for form in each.forms.values()]
         languages = like.languages if like else attested_languages(family)
-        alphabet = like.alphabet if like else Alphabet.of(words)
+        alphabet = like.alphabet if like else Inventory.of(words)
         longest = max(map(len, words), default=0)
         where = f"For the edit model, {family.name}"
         require_at_most(MOST_LANGUAGES, len(languages), "languages", where)
@@ -74,20 +74,6 @@ class Lexicon:
         return self.select(order[counts[order] > 1][:most])
 
 
-def attested_languages(family: Family) -> tuple[str, ...]:
+def attested_languages(family: WordTable) -> tuple[str, ...]:
     """In alphabetical order, so that results do not depend on the order of a table's columns."""
     return tuple(sorted({language for each in family.sets for language in each.forms}))
-
-
-def restricted(family: Family, languages: Collection[str], reason: str) -> Family:
-    """The family without the words of other languages, which join its dropped rows."""
-    sets, dropped = [], list(family.dropped)
-    for each in family.sets:
-        kept = {name: form for name, form in each.forms.items() if name in languages}
-        sets.append(each._replace(forms=kept))
-        dropped += [
-            Dropped(each.id, name, "", " ".join(form), reason)
-            for name, form in each.forms.items()
-            if name not in kept
-        ]
-    return replace(family, sets=tuple(sets), dropped=tuple(dropped))

@@ -3,23 +3,14 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
-from typing import Any
 
-import pandas as pd
-
-from soundshift.edits.tree import Tree
 from soundshift.errors import InputError
-from soundshift.inputs.places import listing
-from soundshift.inputs.reading import EXAMPLE, Data, is_named
-from soundshift.inputs.records import Dropped, Family
+from soundshift.inputs.languages import listing
+from soundshift.inputs.tree import Tree
+from soundshift.inputs.words import WordTable
 
 
-def require_choice(option: str, value: str, choices: Collection[str]) -> None:
-    if value not in choices:
-        raise InputError(f"{option} must be one of {', '.join(choices)}, not {value}.")
-
-
-def language_named(name: str, family: Family, option: str, trees: Sequence[Tree]) -> str:
+def language_named(name: str, family: WordTable, option: str, trees: Sequence[Tree]) -> str:
     """The ID of the language with this ID or name. A new name stays, unless it looks misspelt."""
     if name in family.languages or any(name in tree.names for tree in trees):
         return name
@@ -48,18 +39,3 @@ def fitted_to(
             f"Its languages are {listing(list(languages))}."
         )
     return tree
-
-
-def dropped_table(*families: Family) -> pd.DataFrame:
-    rows = [row for family in families for row in family.dropped]
-    return pd.DataFrame(rows, columns=list(Dropped._fields))
-
-
-def run_details(data: Data, family: Family, options: dict[str, Any]) -> dict[str, Any]:
-    """The part of `run.json` that both commands share."""
-    return {
-        "data": family.name,
-        "simulated": is_named(data, EXAMPLE),
-        "options": options,
-        "inputs": dict(family.hashes),
-    }

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from soundshift.arrays import Floats, Ints
-from soundshift.edits.compiling import on_all_cores
 from soundshift.edits.direct.ranking import Ranker
 from soundshift.edits.distances import language_distances
 from soundshift.edits.evolution.training import Evolution
 from soundshift.edits.lexicon import Lexicon
-from soundshift.edits.tree import Tree
+from soundshift.inputs.tree import Tree
+from soundshift.processes import in_parallel
 from soundshift.progress import step
 
 # With fewer known words than this, a language is predicted by the tree alone.
@@ -47,7 +47,7 @@ class Predictor:
                 progress.advance()
                 return found
 
-            return dict(zip(wanted, on_all_cores(job, list(wanted)), strict=True))
+            return dict(zip(wanted, in_parallel(job, list(wanted)), strict=True))
 
     def _language(self, lexicon: Lexicon, language: str, sets: Ints, most: int) -> Candidates:
         node, names = self.tree.names.index(language), self._with_relatives(language)

@@ -2,75 +2,46 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from soundshift.arrays import Ints
-from soundshift.edits.alphabet import Alphabet
 from soundshift.edits.compiling import announce_first_use
 from soundshift.edits.derivations import derivations_table
 from soundshift.edits.evolution.training import ROUNDS, Learner
-from soundshift.edits.lexicon import Lexicon, attested_languages, restricted
-from soundshift.edits.newick import TreeSource, read_trees
+from soundshift.edits.lexicon import Lexicon, attested_languages
 from soundshift.edits.options import (
-    dropped_table,
     fitted_to,
     language_named,
-    require_choice,
-    run_details,
 )
 from soundshift.edits.phylogeny.rooting import likely_ancestor, named_ancestor, quick_tree
 from soundshift.edits.predicting import Candidates, Predictor
 from soundshift.edits.rules import rules_table
-from soundshift.edits.saved import RECONSTRUCTION_FILES, Reconstruction
-from soundshift.edits.tree import Tree
+from soundshift.edits.saved import Reconstruction
 from soundshift.errors import InputError
-from soundshift.inputs.places import listing
-from soundshift.inputs.reading import Data, File, read_family
-from soundshift.inputs.records import Dropped, Family
+from soundshift.inputs.dropping import dropped_table
+from soundshift.inputs.languages import listing
+from soundshift.inputs.records import Dropped
+from soundshift.inputs.tree import Tree
+from soundshift.inputs.trees import TreeSource, read_trees
+from soundshift.inputs.words import WordTable
+from soundshift.phonology.inventory import Inventory
 from soundshift.progress import say, step
-from soundshift.storage.folder import check_destination
-
-MODELS = ("combined", "loglinear", "2007")
 
 
-def reconstruct(
-    data: Data,
-    *,
-    out: File | None = None,
-    target: str | None = None,
-    tree: TreeSource | None = None,
-    ancestor: str | None = None,
-    train: Data | None = None,
-    model: str = "combined",
-    candidates: int = 5,
-    profile: File | None = None,
-    seed: int = 0,
+def reconstruct_words(
+    family: WordTable,
+    train: WordTable | None,
+    target: str | None,
+    tree: TreeSource | None,
+    ancestor: str | None,
+    model: str,
+    candidates: int,
+    seed: int,
 ) -> Reconstruction:
-    """Fit the edit model on a tree, and predict the words that `data` lacks.
-
-    Args:
-        data: Cognate sets: `example`, a file's path or a DataFrame.
-        out: The folder to write. With None, nothing is written.
-        target: The language whose missing words to predict. It may have no word at all. By
-            default the cells marked `?` are predicted, or if there are none, the root's words.
-        tree: A Newick file or text. Languages that it lacks are left out. Inferred by default.
-        ancestor: The language at the root.
-        train: Learn from these sets alone, then predict each set of `data` on its own.
-        model: `combined`, or the tree alone in its `loglinear` or its `2007` form.
-        candidates: The most candidates to list for each word.
-        profile: An orthography profile.
-        seed: The same seed gives the same results, whatever the number of cores.
-    """
-    require_choice("--model", model, MODELS)
-    if candidates < 1:
-        raise InputError("--candidates must be at least 1.")
-    if out is not None:
-        check_destination(Path(out), "reconstruct", RECONSTRUCTION_FILES)
-    family = read_family(data, profile=profile)
-    source = family if train is None else read_family(train, profile=profile)
+    """Fit the edit model on a tree, and predict the words that `family` lacks."""
+    source = train or family
     found = [] if tree is None else read_trees(tree, [*source.languages, *family.languages])
     if len(found) > 1:
         raise InputError(f"{tree} holds {len(found)} trees. Give `reconstruct` one.")
@@ -79,7 +50,7 @@ def reconstruct(
     asked = [target] if target else sorted({name for each in family.sets for name in each.wanted})
     given = _given_tree(found[0], source, ancestor, asked) if found else None
     if given:
-        source = restricted(source, given.names, "its language is not in the tree")
+        source = source.only(given.names, "its language is not in the tree")
     training = Lexicon.of(source)
     announce_first_use()
     with step("Setting up the tree"):
@@ -88,7 +59,7 @@ def reconstruct(
     if train is None:
         family, lexicon = source, training
     else:
-        family = restricted(family, training.languages, "its language was not trained on")
+        family = family.only(training.languages, "its language was not trained on")
         lexicon = Lexicon.of(family, like=training)
     family, wanted = _wanted(family, target or (None if asked else used.root))
     with step("Training on the tree", total=ROUNDS) as progress:
@@ -96,26 +67,23 @@ def reconstruct(
         evolution = learner.train(forms, parents, seed, advance=progress.advance)
     predictor = Predictor(training, used, evolution, combined=model == "combined")
     predicted = predictor.predict(lexicon, wanted, candidates)
-    spelled = Alphabet(tuple(source.spelling.get(s, s) for s in training.alphabet.sounds))
+    spelled = Inventory(tuple(source.spelling.get(s, s) for s in training.alphabet.sounds))
     options = {"target": target, "ancestor": ancestor, "model": model, "candidates": candidates}
-    details = run_details(data, family, {**options, "tree": given and given.newick(), "seed": seed})
+    details = family.details(**options, tree=given and given.newick(), seed=seed)
     if train is not None:
         details["inputs"]["train"] = dict(source.hashes)
     with step("Deriving each word"):
-        result = Reconstruction(
+        return Reconstruction(
             _forms_table(family, predicted, spelled),
             rules_table(evolution, used, spelled),
             derivations_table(family, lexicon, predicted, evolution, used, spelled),
-            dropped_table(family) if train is None else dropped_table(source, family),
+            dropped_table([*(source.dropped if train else ()), *family.dropped]),
             used,
             details,
         )
-        if out is not None:
-            result.write(Path(out))
-    return result
 
 
-def _given_tree(tree: Tree, family: Family, ancestor: str | None, asked: list[str]) -> Tree:
+def _given_tree(tree: Tree, family: WordTable, ancestor: str | None, asked: list[str]) -> Tree:
     """A language that is asked for and that the tree does not name is taken for its root."""
     outside = [name for name in asked if name not in (*tree.names, ancestor)]
     if len(outside) > 1 or (outside and (ancestor or tree.root != "root")):
@@ -127,7 +95,7 @@ def _given_tree(tree: Tree, family: Family, ancestor: str | None, asked: list[st
 
 
 def _inferred_tree(
-    family: Family,
+    family: WordTable,
     lexicon: Lexicon,
     learner: Learner,
     ancestor: str | None,
@@ -150,7 +118,7 @@ def _inferred_tree(
     return quick_tree(lexicon, learner, ancestor, seed)
 
 
-def _wanted(family: Family, target: str | None) -> tuple[Family, dict[str, Ints]]:
+def _wanted(family: WordTable, target: str | None) -> tuple[WordTable, dict[str, Ints]]:
     """The sets to predict for each language. A set with no word to go on is dropped."""
     sets: dict[str, list[int]] = {}
     dropped = list(family.dropped)
@@ -165,7 +133,7 @@ def _wanted(family: Family, target: str | None) -> tuple[Family, dict[str, Ints]
 
 
 def _forms_table(
-    family: Family, predicted: Mapping[str, Candidates], spelled: Alphabet
+    family: WordTable, predicted: Mapping[str, Candidates], spelled: Inventory
 ) -> pd.DataFrame:
     rows = sorted(
         (k, language, rank, " ".join(spelled.decode(word)), probability)

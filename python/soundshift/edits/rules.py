@@ -8,10 +8,10 @@ import pandas as pd
 from scipy.special import xlogy
 
 from soundshift.arrays import Floats, Ints
-from soundshift.edits.alphabet import CLASSES, Alphabet
 from soundshift.edits.evolution.sampler import ACTION, EDGE, LEFT, RIGHT, SET, SOURCE
 from soundshift.edits.evolution.training import Evolution
-from soundshift.edits.tree import Tree
+from soundshift.inputs.tree import Tree
+from soundshift.phonology.inventory import CLASSES, Inventory
 from soundshift.phonology.notation import rule
 from soundshift.phonology.segments import JOINS, NULL
 
@@ -36,7 +36,7 @@ class Rule(NamedTuple):
     example: str
 
 
-def rules_table(evolution: Evolution, tree: Tree, alphabet: Alphabet) -> pd.DataFrame:
+def rules_table(evolution: Evolution, tree: Tree, alphabet: Inventory) -> pd.DataFrame:
     """`rules.csv`: edges from the root down, and on each the most used rules first."""
     edits = evolution.edits[np.argsort(evolution.edits[:, EDGE], kind="stable")]
     by_edge = np.split(edits, np.searchsorted(edits[:, EDGE], range(2, len(tree.names))))
@@ -56,7 +56,7 @@ def _usage(found: Rule) -> tuple[float, float]:
 
 
 def _edge_rules(
-    edits: Ints, edge: int, evolution: Evolution, tree: Tree, alphabet: Alphabet
+    edits: Ints, edge: int, evolution: Evolution, tree: Tree, alphabet: Inventory
 ) -> Iterator[Rule]:
     size, names, parent = len(alphabet), (NULL, *alphabet.sounds[1:]), tree.parents[edge]
     inserts, next_class = edits[:, ACTION] > size, evolution.model.classes[edits[:, SOURCE]]

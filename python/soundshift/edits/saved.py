@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from soundshift.edits.newick import parse_tree
-from soundshift.edits.tree import Tree
 from soundshift.errors import InputError
+from soundshift.inputs.tree import Tree
+from soundshift.inputs.trees import parse_tree
 from soundshift.storage.folder import Record, read_record, replacing
 from soundshift.storage.tables import read_table, write_table
 

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from soundshift.edits.newick import parse_tree
-from soundshift.edits.tree import Tree
 from soundshift.inputs.records import Segments
+from soundshift.inputs.tree import Tree
+from soundshift.inputs.trees import parse_tree
 from soundshift.locations import DATA_DIR
 from soundshift.phonology.features import is_vowel
 from soundshift.phonology.notation import rule

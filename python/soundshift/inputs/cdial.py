@@ -6,7 +6,8 @@ from itertools import pairwise
 from pathlib import Path
 
 from soundshift.inputs import downloads
-from soundshift.inputs.records import Alignment, Corpus, Language, Pair, Segments
+from soundshift.inputs.records import Alignment, Language, Segments, Word
+from soundshift.inputs.words import WordTable
 from soundshift.phonology.segments import GAP, standard
 
 HASHES = {Path(file).name: checksum for file, checksum in downloads.CHECKSUMS.items()}
@@ -21,7 +22,7 @@ _TIPA = {
 _TIPA_SYMBOL = re.compile("|".join(map(re.escape, _TIPA)))
 
 
-def read_cdial() -> Corpus:
+def read_cdial() -> WordTable:
     """Every row, numbered by its line, with its published alignment."""
     forms, offsets, places = (
         downloads.fetch(file).read_text("utf-8").splitlines()
@@ -29,14 +30,17 @@ def read_cdial() -> Corpus:
     )
     segments = cache(lambda form: tuple(map(from_tipa, form.split()[1:-1])))
     spans = cache(lambda line: list(pairwise(int(at) - 1 for at in line.split()[1:-1])))
-    pairs = []
+    names = cache(" ".join)
+    words = []
     for number, (row, line) in enumerate(zip(forms, offsets, strict=True), start=1):
         language, reflex, etymon = row.split("\t")
         pair = segments(etymon), segments(reflex)
-        pairs.append(Pair(str(number), language, *pair, _alignment(*pair, spans(line))))
+        above, below = _alignment(*pair, spans(line))
+        head = str(number), language, pair[1], names(pair[0])
+        words.append(Word(*head, aligned=below, etymon=pair[0], aligned_etymon=above))
     known = {row.partition("\t")[0]: row.split("\t") for row in places}
-    languages = {code: _language(code, known) for code in sorted({p.language for p in pairs})}
-    return Corpus("cdial", tuple(pairs), languages, hashes=HASHES)
+    languages = {code: _language(code, known) for code in sorted({w.language for w in words})}
+    return WordTable("cdial", words, languages, hashes=HASHES)
 
 
 @cache

@@ -1,18 +1,20 @@
 """CLDF word lists. pycldf says which file and column holds what; the rows are read as sheets."""
 
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import pycldf
 
 from soundshift.errors import InputError
 from soundshift.inputs import columns
-from soundshift.inputs.cognates import Cognates, Entry
-from soundshift.inputs.forms import FormReader
-from soundshift.inputs.places import read_places
+from soundshift.inputs.entries import Entry, assemble
+from soundshift.inputs.forms import FormReader, aligned_row
+from soundshift.inputs.languages import read_places
 from soundshift.inputs.records import Language
 from soundshift.inputs.sheets import Sheet, read_sheet
 from soundshift.inputs.wordlists import read_forms, read_sets
+from soundshift.inputs.words import WordTable
 from soundshift.storage.folder import file_hash
 
 
@@ -33,7 +35,7 @@ class _Table:
         return self.sheet.labels(self.column(term))
 
 
-def read_cldf(name: str, metadata: Path, reader: FormReader) -> Cognates:
+def read_cldf(name: str, metadata: Path, reader: FormReader) -> WordTable:
     dataset = _open(metadata)
     forms = _Table(dataset, "FormTable", "id", "languageReference")
     tables = [forms]
@@ -60,12 +62,12 @@ def read_cldf(name: str, metadata: Path, reader: FormReader) -> Cognates:
         sets,
         map(forms.sheet.where, range(len(ids))),
         forms.labels("parameterReference"),
-        aligned,
+        [aligned_row(cell, reader.profile) for cell in aligned],
         strict=True,
     )
     languages = {c: places.get(c, Language(c, c)) for c in dict.fromkeys(spoken_in) if c}
     hashes = {metadata.name: file_hash(metadata), **{t.file: t.sheet.checksum for t in tables}}
-    return Cognates(name, [Entry(*row) for row in fields], languages, hashes)
+    return replace(assemble(name, [Entry(*row) for row in fields], languages), hashes=hashes)
 
 
 def _open(metadata: Path) -> pycldf.Dataset:

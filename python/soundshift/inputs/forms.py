@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from soundshift.errors import InputError
 from soundshift.inputs.limits import MOST_DISTINCT_SEGMENTS, MOST_SEGMENTS_IN_A_WORD
 from soundshift.inputs.profiles import Profile
-from soundshift.inputs.records import Alignment, Segments
+from soundshift.inputs.records import Segments
 from soundshift.phonology.features import describe
 from soundshift.phonology.segments import (
     GAP,
@@ -115,32 +115,14 @@ def code_points(text: str, most: int = 5) -> str:
     return ", ".join(f"{symbol} U+{ord(symbol):04X}" for symbol in [*dict.fromkeys(text)][:most])
 
 
-def supplied_alignment(
-    aligned: tuple[str, str], forms: tuple[Segments, Segments], profile: Profile | None
-) -> Alignment | None:
-    """Two rows of an alignment, less their empty columns; None unless they spell the forms.
-
-    Rows may differ from their forms in `+` and `_`, and then lose those marks.
-    """
-    rows = [list(_columns(text, profile)) for text in aligned]
-    if len(rows[0]) != len(rows[1]):
-        return None
-    for row, form in zip(rows, forms, strict=True):
-        if tuple(s for s in row if s != GAP) != form:
-            row[:] = [GAP if s in JOINS else s for s in row]
-            if [s for s in row if s != GAP] != [s for s in form if s not in JOINS]:
-                return None
-    filled = [column for column in zip(*rows, strict=True) if column != (GAP, GAP)]
-    return Alignment(*zip(*filled, strict=True))
-
-
-def _columns(aligned: str, profile: Profile | None) -> Iterable[str]:
+def aligned_row(aligned: str, profile: Profile | None) -> Segments:
+    row: list[str] = []
     for piece in aligned.split():
-        if piece in (GAP, NULL, *JOINS):
-            yield GAP if piece == NULL else piece
+        if piece in (GAP, NULL, "(", ")", *JOINS):
+            row.append(GAP if piece == NULL else piece)
         else:
-            pieces = profile.convert(piece).split() if profile else [piece]
-            yield from map(standard, cut_pieces(pieces))
+            row += map(standard, cut_pieces(profile.convert(piece).split() if profile else [piece]))
+    return tuple(row)
 
 
 def _first_variant(cell: str) -> str:

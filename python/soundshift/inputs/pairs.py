@@ -1,14 +1,15 @@
 """Tables with a row for each etymon and its reflex in one language."""
 
 from soundshift.inputs import columns
-from soundshift.inputs.forms import LATER_VARIANT, FormReader, supplied_alignment
-from soundshift.inputs.places import read_places
-from soundshift.inputs.records import Corpus, Dropped, Pair
+from soundshift.inputs.forms import LATER_VARIANT, FormReader, aligned_row
+from soundshift.inputs.languages import read_places
+from soundshift.inputs.records import Dropped, Word
 from soundshift.inputs.sheets import Sheet
+from soundshift.inputs.words import WordTable
 from soundshift.phonology.segments import GAP
 
 
-def read_pairs(name: str, sheet: Sheet, reader: FormReader) -> Corpus:
+def read_pairs(name: str, sheet: Sheet, reader: FormReader) -> WordTable:
     sheet.require(columns.LANGUAGE, columns.ETYMON, columns.REFLEX)
     rows = zip(
         sheet.identifiers(columns.ID),
@@ -26,9 +27,11 @@ def read_pairs(name: str, sheet: Sheet, reader: FormReader) -> Corpus:
             texts = etymon.text, reflex.text
             dropped.append(Dropped(word_id, language, *texts, cause, sheet.where(row)))
             continue
-        forms = etymon.segments, reflex.segments
-        supplied = supplied_alignment(aligned[row], forms, reader.profile) if aligned else None
-        pairs.append(Pair(word_id, language, *forms, supplied))
+        above, below = (
+            (aligned_row(t, reader.profile) for t in aligned[row]) if aligned else ((), ())
+        )
+        head = word_id, language, reflex.segments, " ".join(etymon.segments), "", False, False
+        pairs.append(Word(*head, below, sheet.where(row), etymon.segments, above))
         if etymon.variants or reflex.variants:
             others = ", ".join(etymon.variants), ", ".join(reflex.variants)
             dropped.append(
@@ -36,7 +39,7 @@ def read_pairs(name: str, sheet: Sheet, reader: FormReader) -> Corpus:
             )
     spoken = {pair.language for pair in pairs}
     places = {code: place for code, place in read_places(sheet, name=()).items() if code in spoken}
-    return Corpus(name, tuple(pairs), places, tuple(dropped))
+    return WordTable(name, tuple(pairs), places, tuple(dropped))
 
 
 def _aligned_cells(sheet: Sheet) -> list[tuple[str, str]]:

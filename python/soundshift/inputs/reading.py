@@ -1,37 +1,32 @@
 """The one way in: whatever DATA is, it becomes a Corpus or a Family here."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from os import PathLike
 from pathlib import Path
-from typing import TypeVar
 
 import pandas as pd
 
 from soundshift.errors import InputError
 from soundshift.inputs import columns
 from soundshift.inputs.cdial import HASHES, read_cdial
-from soundshift.inputs.cognates import Cognates, Entry
-from soundshift.inputs.forms import Form, FormReader, code_points
+from soundshift.inputs.forms import FormReader, code_points
+from soundshift.inputs.languages import listing, with_places
 from soundshift.inputs.limits import MOST_LANGUAGES, require_at_most
 from soundshift.inputs.pairs import read_pairs
-from soundshift.inputs.places import listing, with_places
 from soundshift.inputs.profiles import read_profile
-from soundshift.inputs.records import Corpus, Family, Language
 from soundshift.inputs.sheets import Sheet, read_sheet
 from soundshift.inputs.wide import read_wide
 from soundshift.inputs.wordlists import read_wordlist
-from soundshift.locations import DATA_DIR
+from soundshift.inputs.words import WordTable
+from soundshift.locations import DATA_DIR, File
 from soundshift.phonology.features import foreign_symbols
 from soundshift.progress import say, step
 
-File = str | PathLike[str]
 type Data = File | pd.DataFrame
 
 EXAMPLE = "example"
 CDIAL = "cdial"
-ANCESTOR_OF_PAIRS = "etymon"
 _EXAMPLE_PAIRS = DATA_DIR / "example" / "pairs.csv"
 _EXAMPLE_FAMILY = DATA_DIR / "example-family" / "wordlist.tsv"
 
@@ -41,33 +36,25 @@ def is_named(data: Data, name: str) -> bool:
     return isinstance(data, str) and data == name
 
 
-def read_corpus(
+def read_words(
     data: Data,
     *,
-    ancestor: str | None = None,
-    languages: Data | None = None,
+    column: Mapping[str, str] | Sequence[str] | None = None,
+    only: File | Collection[str] | None = None,
     profile: File | None = None,
-) -> Corpus:
-    """Etyma with their reflexes. In cognate sets, the etyma are the forms of `ancestor`."""
+    languages: Data | None = None,
+    ancestor: str | None = None,
+    family: bool = False,
+) -> WordTable:
     with step("Reading"):
-        return _corpus(data, *_read(data, profile, _EXAMPLE_PAIRS), ancestor, languages)
-
-
-def read_family(data: Data, *, profile: File | None = None) -> Family:
-    """Cognate sets. In a table of pairs, each etymon is a set, in a language called `etymon`."""
-    with step("Reading"):
-        return _family(*_read(data, profile, _EXAMPLE_FAMILY))
-
-
-def read_as_given(
-    data: Data, *, ancestor: str | None, languages: Data | None, profile: File | None
-) -> Corpus | Family:
-    """A Family if the data comes as cognate sets and no ancestor is named; otherwise a Corpus."""
-    with step("Reading"):
-        found, reader = _read(data, profile, _EXAMPLE_PAIRS)
-        if isinstance(found, Cognates) and not ancestor:
-            return _placed(_family(found, reader), languages)
-        return _corpus(data, found, reader, ancestor, languages)
+        reader = FormReader(read_profile(profile) if profile else None)
+        table = _read_format(data, reader, _EXAMPLE_FAMILY if family else _EXAMPLE_PAIRS)
+        built_in = next((name for name in (EXAMPLE, CDIAL) if is_named(data, name)), "")
+        if languages is None and built_in == EXAMPLE and not family:
+            languages = _EXAMPLE_PAIRS.with_name("languages.csv")
+        options = {"ancestor": ancestor, "profile": str(profile) if profile else None}
+        table = replace(table, built_in=built_in, options=options)
+        return _placed(_finished(table, reader, usable=bool(table.words)), languages)
 
 
 def data_hashes(data: Data) -> Mapping[str, str]:
@@ -80,33 +67,7 @@ def data_hashes(data: Data) -> Mapping[str, str]:
     return {"data": read_sheet(source).checksum}
 
 
-def _read(data: Data, profile: File | None, example: Path) -> tuple[Corpus | Cognates, FormReader]:
-    reader = FormReader(read_profile(profile) if profile else None)
-    return _read_format(data, reader, example), reader
-
-
-def _corpus(
-    data: Data,
-    found: Corpus | Cognates,
-    reader: FormReader,
-    ancestor: str | None,
-    languages: Data | None,
-) -> Corpus:
-    if isinstance(found, Cognates):
-        found = found.corpus(ancestor, reader.profile)
-    elif ancestor:
-        say(f"--ancestor is not used: {found.name} comes as pairs.")
-    if languages is None and is_named(data, EXAMPLE):
-        languages = _EXAMPLE_PAIRS.with_name("languages.csv")
-    return _placed(_finished(found, reader, usable=bool(found.pairs)), languages)
-
-
-def _family(found: Corpus | Cognates, reader: FormReader) -> Family:
-    family = found.family() if isinstance(found, Cognates) else _family_of_pairs(found)
-    return _finished(family, reader, usable=any(each.forms for each in family.sets))
-
-
-def _read_format(data: Data, reader: FormReader, example: Path) -> Corpus | Cognates:
+def _read_format(data: Data, reader: FormReader, example: Path) -> WordTable:
     """Tell the format from the file's ending and its columns, and read it."""
     if is_named(data, CDIAL):
         return read_cdial()
@@ -142,7 +103,7 @@ def _located(data: Data, example: Path) -> Path | pd.DataFrame:
     return metadata[0]
 
 
-def _read_table(name: str, sheet: Sheet, reader: FormReader) -> Corpus | Cognates:
+def _read_table(name: str, sheet: Sheet, reader: FormReader) -> WordTable:
     require_at_most(
         MOST_LANGUAGES, len(set(sheet.cells(columns.LANGUAGE))), "languages", sheet.source
     )
@@ -156,7 +117,7 @@ def _read_table(name: str, sheet: Sheet, reader: FormReader) -> Corpus | Cognate
     return replace(read(name, sheet, reader), hashes=hashes)
 
 
-def _placed[Read: (Corpus, Family)](found: Read, table: Data | None) -> Read:
+def _placed(found: WordTable, table: Data | None) -> WordTable:
     if table is None:
         return found
     sheet = read_sheet(table if isinstance(table, pd.DataFrame) else Path(table))
@@ -164,21 +125,7 @@ def _placed[Read: (Corpus, Family)](found: Read, table: Data | None) -> Read:
     return replace(found, languages=with_places(found.languages, sheet), hashes=hashes)
 
 
-def _family_of_pairs(corpus: Corpus) -> Family:
-    entries = []
-    for etymon in dict.fromkeys(pair.etymon for pair in corpus.pairs if pair.etymon):
-        name = " ".join(etymon)
-        entries.append(Entry(name, ANCESTOR_OF_PAIRS, Form(name, etymon), [name], corpus.name))
-    for pair in corpus.pairs:
-        form = Form(" ".join(pair.reflex), pair.reflex, "" if pair.reflex else "is missing")
-        sets = [" ".join(pair.etymon)]
-        entries.append(Entry(pair.word_id, pair.language, form, sets, corpus.name))
-    languages = {ANCESTOR_OF_PAIRS: Language(ANCESTOR_OF_PAIRS, ANCESTOR_OF_PAIRS)}
-    family = Cognates(corpus.name, entries, {**languages, **corpus.languages}).family()
-    return replace(family, dropped=corpus.dropped + family.dropped, hashes=corpus.hashes)
-
-
-def _finished[Read: (Corpus, Family)](found: Read, reader: FormReader, usable: bool) -> Read:
+def _finished(found: WordTable, reader: FormReader, usable: bool) -> WordTable:
     require_at_most(MOST_LANGUAGES, len(found.languages), "languages", found.name)
     if not usable:
         first = "".join(f" {row.where}: {row.reason}." for row in found.dropped[:1])

@@ -1,13 +1,9 @@
-"""What every reader produces, whatever the format of the file.
-
-Segments have their standard spelling. `spelling` maps it to the data's own, where that differs.
-"""
+"""The rows of a `WordTable` and of its views. Segments have their standard spelling."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
-Segments = tuple[str, ...]
+from soundshift.phonology.segments import Segments as Segments
 
 
 class Language(NamedTuple):
@@ -15,6 +11,12 @@ class Language(NamedTuple):
     name: str
     latitude: float | None = None
     longitude: float | None = None
+    glottocode: str = ""
+
+    @property
+    def label(self) -> str:
+        """What messages call it: its ID, unless that is a bare number."""
+        return self.id if any(map(str.isalpha, self.id)) else self.name
 
 
 class Dropped(NamedTuple):
@@ -26,6 +28,26 @@ class Dropped(NamedTuple):
     reflex: str
     reason: str
     where: str = ""
+
+
+class Word(NamedTuple):
+    """A word of one language. Its `cognate_set` is the identity of its etymon."""
+
+    id: str
+    language: str
+    segments: Segments  # none, if it is to be predicted
+    cognate_set: str = ""
+    concept: str = ""
+    loan: bool = False  # as the data marks it
+    doubtful: bool = False  # whether it belongs to its set
+    aligned: Segments = ()  # its row of a supplied alignment; columns in ( ) are left out
+    where: str = ""
+    etymon: Segments = ()
+    aligned_etymon: Segments = ()
+
+    def dropped(self, reason: str) -> Dropped:
+        forms = " ".join(self.etymon), " ".join(self.segments) or "?"
+        return Dropped(self.id, self.language, *forms, reason, self.where)
 
 
 class Alignment(NamedTuple):
@@ -41,18 +63,8 @@ class Pair(NamedTuple):
     etymon: Segments
     reflex: Segments
     supplied: Alignment | None = None
-
-
-@dataclass(frozen=True)
-class Corpus:
-    """Etyma with their reflexes, in input order: the input of the admixture models."""
-
-    name: str
-    pairs: tuple[Pair, ...]
-    languages: Mapping[str, Language]
-    dropped: tuple[Dropped, ...] = ()
-    hashes: Mapping[str, str] = field(default_factory=dict)
-    spelling: Mapping[str, str] = field(default_factory=dict)
+    etymon_id: str = ""
+    loan: bool = False
 
 
 class CognateSet(NamedTuple):
@@ -61,15 +73,3 @@ class CognateSet(NamedTuple):
     id: str
     forms: Mapping[str, Segments]
     wanted: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Family:
-    """Cognate sets, in input order: the input of the edit model."""
-
-    name: str
-    sets: tuple[CognateSet, ...]
-    languages: Mapping[str, Language]
-    dropped: tuple[Dropped, ...] = ()
-    hashes: Mapping[str, str] = field(default_factory=dict)
-    spelling: Mapping[str, str] = field(default_factory=dict)

@@ -4,18 +4,19 @@ from collections import Counter
 
 from soundshift.errors import InputError
 from soundshift.inputs import columns
-from soundshift.inputs.cognates import Cognates, Entry
+from soundshift.inputs.entries import Entry, assemble
 from soundshift.inputs.forms import FormReader
 from soundshift.inputs.limits import MOST_LANGUAGES, MOST_ROWS, require_at_most
 from soundshift.inputs.records import Language
 from soundshift.inputs.sheets import Sheet
+from soundshift.inputs.words import WordTable
 
 _NOT_LANGUAGES = {*columns.ROW_LABEL, *columns.CONCEPT, *columns.REMARK}
 _NOT_LANGUAGES |= {f"{name}s" for name in columns.REMARK}
 _NO_FORM = {"", "-", "–", "—"}
 
 
-def read_wide(name: str, sheet: Sheet, reader: FormReader) -> Cognates:
+def read_wide(name: str, sheet: Sheet, reader: FormReader) -> WordTable:
     require_at_most(MOST_LANGUAGES, len(sheet.header) - 1, "languages", sheet.source)
     label = _label_column(sheet)
     languages = _language_columns(sheet, label)
@@ -37,7 +38,7 @@ def read_wide(name: str, sheet: Sheet, reader: FormReader) -> Cognates:
         Entry(f"{sets[row]}-{languages[at]}", languages[at], form, [sets[row]], where(cell))
         for cell, ((row, at), form) in enumerate(zip(filled, forms, strict=True))
     ]
-    return Cognates(name, entries, {code: Language(code, code) for code in languages.values()})
+    return assemble(name, entries, {code: Language(code, code) for code in languages.values()})
 
 
 def _label_column(sheet: Sheet) -> int | None:

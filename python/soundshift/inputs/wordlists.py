@@ -5,17 +5,18 @@ from collections.abc import Sequence
 
 from soundshift.errors import InputError
 from soundshift.inputs import columns
-from soundshift.inputs.cognates import Cognates, Entry
-from soundshift.inputs.forms import Form, FormReader
-from soundshift.inputs.places import read_places
+from soundshift.inputs.entries import Entry, assemble
+from soundshift.inputs.forms import Form, FormReader, aligned_row
+from soundshift.inputs.languages import read_places
 from soundshift.inputs.sheets import Sheet
+from soundshift.inputs.words import WordTable
 
 _NO_SET = {"", "?", "-"}
 _NUMBERS = re.compile(r"[\d\s,;.]+")
 _THOUSANDS = re.compile(r"\d{1,3}(,\d{3})+|\d{1,3} 0\d\d")
 
 
-def read_wordlist(name: str, sheet: Sheet, reader: FormReader) -> Cognates:
+def read_wordlist(name: str, sheet: Sheet, reader: FormReader) -> WordTable:
     sheet.require(columns.LANGUAGE, (*columns.SEGMENTS, *columns.FORM), columns.COGNATE_SET)
     fields = zip(
         sheet.identifiers(columns.ID),
@@ -24,10 +25,10 @@ def read_wordlist(name: str, sheet: Sheet, reader: FormReader) -> Cognates:
         read_sets(sheet, columns.COGNATE_SET),
         map(sheet.where, range(len(sheet.rows))),
         sheet.labels(columns.CONCEPT),
-        sheet.cells(columns.ALIGNMENT),
+        [aligned_row(cell, reader.profile) for cell in sheet.cells(columns.ALIGNMENT)],
         strict=True,
     )
-    return Cognates(name, [Entry(*row) for row in fields], read_places(sheet, name=()))
+    return assemble(name, [Entry(*row) for row in fields], read_places(sheet, name=()))
 
 
 def read_forms(

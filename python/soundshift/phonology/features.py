@@ -9,7 +9,7 @@ from soundshift.phonology.segments import BOUNDARY, JOINS, standard
 
 
 class Features(NamedTuple):
-    """The nine features of Cathcart (2019, section 3.3). None where one does not apply."""
+    """The nine features of Cathcart (2019, section 3.3), then ours. None where one is moot."""
 
     kind: str | None = None
     place: str | None = None
@@ -20,9 +20,14 @@ class Features(NamedTuple):
     frontness: str | None = None
     rounding: str | None = None
     orality: str | None = None
+    length: str | None = None
+    quality: str | None = (
+        None  # all that the others leave out: l from r, e from ɛ, one tone's shape
+    )
 
 
 FEATURE_NAMES = Features._fields
+PAPER_FEATURES = FEATURE_NAMES[:9]
 
 # The paper's coarser values, for the IPA's finer ones.
 _COARSE = {
@@ -34,15 +39,31 @@ _COARSE = {
     **dict.fromkeys(["near-open", "open"], "low"),
     **{"alveolar": "dental", "pharyngeal": "glottal", "click": "plosive", "central": "back"},
 }
+# The properties that the other features already give, or that are the usual among their like.
+_PLAIN = frozenset(
+    [
+        *("consonant", "vowel", "tone", "voiced", "voiceless", "aspirated", "breathy", "long"),
+        *("rounded", "unrounded", "nasalised", "front", "back", "close", "close-mid", "open"),
+        *("bilabial", "alveolar", "retroflex", "palatal", "velar", "uvular", "glottal"),
+        *("plosive", "affricate", "fricative", "nasal", "approximant", "sibilant", "glide"),
+    ]
+)
 _EXCLUSIVE = (frozenset(["voiced", "voiceless"]), ipa.PLACES)
 _COVER_SYMBOLS = {"C": frozenset(["consonant"]), "V": frozenset(["vowel"])}
 
 
 @lru_cache(maxsize=1 << 16)
 def features(segment: str) -> Features:
-    """The nine features. A syllabic consonant is a high back vowel, as r̩ is in the paper."""
+    """A syllabic consonant is a high back vowel, as r̩ is in the paper."""
     has = describe(segment)
+    coarse = _paper_features(has)
+    if not has & {"consonant", "vowel", "tone"}:
+        return coarse
+    length = None if "tone" in has else "long" if has & {"long", "half-long"} else "short"
+    return coarse._replace(length=length, quality=" ".join(sorted(has - _PLAIN)) or "plain")
 
+
+def _paper_features(has: frozenset[str]) -> Features:
     def value(*among: str) -> str | None:
         return next((_COARSE.get(name, name) for name in among if name in has), None)
 

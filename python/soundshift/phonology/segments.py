@@ -6,6 +6,8 @@ from functools import lru_cache
 
 from soundshift.phonology.ipa import LETTERS, TONE_DIGITS, TONE_LETTERS
 
+Segments = tuple[str, ...]
+
 GAP = "-"
 NULL = "∅"
 BOUNDARY = "#"

@@ -42,12 +42,7 @@ class Checks:
         return {**style.figure_files(self.figures), key: self.lineup.components}
 
 
-def ppc(*fits: Fit | Folder, out: Folder | None = None, seed: int = 1) -> Checks:
-    """Check fits, given as `Fit` objects or as their folders, and draw them together.
-
-    Each folder gets its own `ppc.csv` and the figures; for a `Fit`, nothing is written. With
-    `out`, one table for all fits and the figures go there instead. `seed` is the Mantel test's.
-    """
+def check_fits(fits: Sequence[Fit | Folder], out: Folder | None, seed: int) -> Checks:
     sources = distinct(fits)
     with progress.step("Reading the fits"):
         loaded = [source if isinstance(source, Fit) else load_fit(source) for source in sources]

@@ -26,7 +26,7 @@ REPORT_FILE = "report.html"
 
 Result = Fit | Comparison | Reconstruction | TreeRanking
 Kind = TypeVar("Kind")
-_LOADERS: dict[str, Callable[[Path], Result]] = {
+LOADERS: dict[str, Callable[[Path], Result]] = {
     "fit": load_fit,
     "compare": load_comparison,
     "reconstruct": load_reconstruction,
@@ -42,12 +42,7 @@ class Report:
     path: Path | None
 
 
-def report(*results: Result | Folder, out: Folder | None = None) -> Report:
-    """Make one page of fits, comparisons, reconstructions and rankings of trees.
-
-    Each is given as its folder, or as its function returned it. `report.html`, and the figures as
-    PNG and PDF, go in `out`, or else in the first folder given. With neither, nothing is written.
-    """
+def make_report(results: Sequence[Result | Folder], out: Folder | None) -> Report:
     sources = distinct(results)
     with progress.step("Reading the results"):
         loaded = [result for source in sources for result in _results_in(source)]
@@ -89,12 +84,12 @@ def _results_in(source: Result | Path) -> list[Result]:
     command = read_record(source)["command"]
     if command == "paper":
         return [load_fit(source / model) for model in PAPER_MODELS]
-    if command not in _LOADERS:
+    if command not in LOADERS:
         raise InputError(
             f"{source} holds the results of `soundshift {command}`. "
-            f"A report is made from those of {', '.join(_LOADERS)} or paper."
+            f"A report is made from those of {', '.join(LOADERS)} or paper."
         )
-    return [_LOADERS[command](source)]
+    return [LOADERS[command](source)]
 
 
 def _data_names(records: Sequence[Record]) -> list[str]:

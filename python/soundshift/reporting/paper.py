@@ -1,20 +1,18 @@
 """`soundshift paper`: the whole analysis of Cathcart (2019), with our values beside its own."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
 from soundshift import progress
-from soundshift.dialects.fitting import fit
-from soundshift.dialects.settings import Settings
-from soundshift.dialects.terms.catalogue import compile_models
+from soundshift.dialects.saved import Fit
 from soundshift.reporting.checking import CHECKS_FILE, Checks, check_together
-from soundshift.reporting.folders import Folder, publish
-from soundshift.reporting.lineup import PAPER_MODELS
-from soundshift.storage.folder import check_destination
+from soundshift.reporting.folders import publish
 
 TABLE_FILE = "paper.csv"
+REPLICATION_FILES = (TABLE_FILE, CHECKS_FILE)
 # Sections 6.3.1 and 6.1. The paper shows accuracy only as a histogram.
 PUBLISHED = {
     "entropy": {"diagonal": 1.058, "bgp": 1.255, "ggp": 1.259},
@@ -31,24 +29,8 @@ class Replication:
     checks: Checks
 
 
-def paper(
-    *, out: Folder | None = None, starts: int = Settings.starts, seed: int = Settings.seed
-) -> Replication:
-    """Fit the Diagonal, BGP and GGP models to the paper's corpus, with its own alignments.
-
-    Each fit goes in a folder of its own inside `out`, where a rerun finds its finished starts.
-    """
-    folder = Path(out) if out else None
-    if folder:
-        check_destination(folder, "paper", [TABLE_FILE, CHECKS_FILE])
-    compile_models(PAPER_MODELS)
-    fits = []
-    for number, model in enumerate(PAPER_MODELS, start=1):
-        progress.say(f"Model {number} of {len(PAPER_MODELS)}: {model}")
-        own = folder and folder / model
-        fits.append(
-            fit("cdial", model=model, alignments="supplied", starts=starts, seed=seed, out=own)
-        )
+def replicate(fits: Sequence[Fit], folder: Path | None) -> Replication:
+    """Check the fits of the paper's three models, and save the table and figures in `folder`."""
     checks = check_together(fits)
     table = beside_published(checks)
     if folder:

@@ -1,1 +1,5 @@
 """Results folders and the CSV files in them."""
+
+from soundshift.loading import attach
+
+__getattr__, __dir__, __all__ = attach(__name__, __file__)

@@ -9,7 +9,7 @@ import hashlib
 import json
 import shutil
 import tempfile
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
@@ -18,6 +18,8 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from soundshift.errors import InputError
+from soundshift.locations import File
+from soundshift.storage.tables import Table, write_table
 
 FORMAT_VERSION = 1
 RECORD = "run.json"
@@ -76,6 +78,34 @@ def check_destination(folder: Path, command: str, names: Collection[str] = ()) -
             f"`soundshift {command}` would remove. Choose another --out."
         )
     _refuse_overwriting(folder, names if earlier else [RECORD, *names], earlier)
+
+
+def reserve(out: File | None, command: str, names: Iterable[str] = ()) -> Path | None:
+    """The folder that `out` names, if any, once `check_destination` has passed it."""
+    if out is not None:
+        check_destination(Path(out), command, list(names))
+    return None if out is None else Path(out)
+
+
+def refuse_replacing(inputs: Collection[Path], out: File) -> None:
+    """New results replace all the old ones, so none of those may be an input."""
+    folder = Path(out)
+    for name in [*earlier["files"], RECORD] if (earlier := _current_record(folder)) else ():
+        for source in inputs:
+            if source.is_file() and (folder / name).is_file() and source.samefile(folder / name):
+                raise InputError(
+                    f"The input {source} is one of the results in {folder}, which this command "
+                    "would replace. Choose another --out."
+                )
+
+
+def save_tables(
+    folder: Path, command: str, details: Mapping[str, Any], tables: Mapping[str, Table]
+) -> None:
+    """Replace the results in `folder` by these tables, by the names of their files."""
+    with replacing(folder, command, details) as draft:
+        for name, table in tables.items():
+            write_table(table, draft / name)
 
 
 @contextmanager

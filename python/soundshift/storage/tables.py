@@ -8,6 +8,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+Table = pd.DataFrame
+
 # Gapped forms (`- a b`) and plain numbers stay as they are: neither can call a function or reach
 # another program, and R and pandas must get them unchanged.
 _FORMULA = r"'*(?![-+]?[\d.]+$)(?!-(?: [^(|!=]*)?$)\s*[-=+@]"

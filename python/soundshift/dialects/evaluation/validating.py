@@ -2,8 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
-from os import PathLike
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,57 +15,56 @@ from soundshift.dialects.evaluation.grid import Grid
 from soundshift.dialects.evaluation.saved import NULL_FILE, TABLE_FILE, Comparison
 from soundshift.dialects.evaluation.verdict import Judge
 from soundshift.dialects.folds import fold_of
-from soundshift.dialects.preparing import prepare
+from soundshift.dialects.preparing import Prepared
 from soundshift.dialects.settings import Settings
 from soundshift.dialects.terms.catalogue import compile_models
 from soundshift.errors import InputError
-from soundshift.inputs.reading import Data
 from soundshift.processes import local_cores
-from soundshift.storage.folder import check_destination, replacing, scratch_in
+from soundshift.storage.folder import replacing, scratch_in
 from soundshift.storage.tables import write_table
 
 USUAL_MODELS = ("diagonal", "bgp", "ggp", "shared")
 USUAL_K = (2, 4, 8, 16)
 MOST_FITS = 20_000
 DROPPED_FILE = "dropped.csv"
+COMPARISON_FILES = (TABLE_FILE, NULL_FILE, DROPPED_FILE)
 
 
-def compare(
-    data: Data,
-    *,
-    model: str | Sequence[str] | None = None,
-    K: int | Sequence[int] | None = None,
-    out: str | PathLike[str] | None = None,
-    folds: int = 5,
-    starts: int = 1,
-    backend: str = Settings.backend,
-    seed: int = Settings.seed,
-    scheduler: str | None = None,
-    **preparation: Any,
+@dataclass(frozen=True)
+class Plan:
+    """What to compare. With no `sizes`, they suit the data."""
+
+    models: list[str]
+    sizes: list[int]
+    folds: int
+    starts: int
+    backend: str
+    seed: int
+
+    @classmethod
+    def of(
+        cls, model: str | Sequence[str] | None, K: int | Sequence[int] | None, *rest: Any
+    ) -> Plan:
+        models = [model] if isinstance(model, str) else list(dict.fromkeys(model or USUAL_MODELS))
+        plan = cls(models, [] if K is None else np.unique(K).tolist(), *rest)
+        # Making the settings checks them, before the data is read.
+        if len(plan.settings_for(plan.sizes or USUAL_K)) * plan.folds * plan.starts > MOST_FITS:
+            raise InputError(f"This grid passes the limit of {MOST_FITS:,} fits. Make it smaller.")
+        return plan
+
+    def settings_for(self, sizes: Sequence[int]) -> list[Settings]:
+        rest = self.backend, self.starts, self.seed
+        return [Settings(name, k, *rest) for k in sizes for name in self.models]
+
+
+def cross_validate(
+    prepared: Prepared, plan: Plan, scheduler: str | None, folder: Path | None
 ) -> Comparison:
-    """Cross-validate each `model` with each `K` on the same folds, beside two count baselines.
-
-    The recommended model is then fitted again with language labels shuffled, as a null check.
-    Fits run on this machine's cores, or on the Dask cluster at the address `scheduler`. Other
-    keywords go to `prepare`. With `out`, a rerun skips the fits that have finished.
-    """
-    models = [model] if isinstance(model, str) else list(dict.fromkeys(model or USUAL_MODELS))
-    sizes = [] if K is None else np.unique(K).tolist()
-
-    def settings_for(sizes: Sequence[int]) -> list[Settings]:
-        return [Settings(name, k, backend, starts, seed) for k in sizes for name in models]
-
-    # Making the settings checks them, before the data is read.
-    if len(settings_for(sizes or USUAL_K)) * folds * starts > MOST_FITS:
-        raise InputError(f"This grid passes the limit of {MOST_FITS:,} fits. Make it smaller.")
-    folder = None if out is None else Path(out)
-    if folder:
-        check_destination(folder, "compare", (TABLE_FILE, NULL_FILE, DROPPED_FILE))
-
-    prepared = prepare(data, **preparation)
+    """Fits run on this machine's cores, or on the Dask cluster at the address `scheduler`."""
+    models, sizes, folds, starts, backend, seed = astuple(plan)
     dataset = prepared.dataset
     sizes = sizes or sorted({min(k, max(len(dataset.languages), 2)) for k in USUAL_K})
-    candidates = [settings.resolved(dataset) for settings in settings_for(sizes)]
+    candidates = [settings.resolved(dataset) for settings in plan.settings_for(sizes)]
     fold = fold_of(dataset, folds, seed)
     judge = Judge(dataset, fold)
     if not scheduler:

@@ -15,7 +15,7 @@ from scipy.sparse.csgraph import connected_components
 
 from soundshift.arrays import Floats, Ints
 from soundshift.dialects.terms.dimensions import Parts, feature_codes
-from soundshift.phonology.features import FEATURE_NAMES, features
+from soundshift.phonology.features import PAPER_FEATURES, features
 
 JITTER = 1e-7
 _SIMILAR_SOURCES_FIRST = ["kind", "manner", "height", "frontness", "voicing", "place"]
@@ -57,7 +57,7 @@ def _against_commonest(changes: pd.DataFrame, codes: pd.DataFrame, point: Ints) 
     """A change for each point, with the commonest change of its like contexts as reference."""
     table = pd.DataFrame(map(features, changes["source"])).fillna("")
     environment = [name for name in codes if not name.startswith("change")]
-    table["source"] = table.groupby(list(FEATURE_NAMES)).ngroup()
+    table["source"] = table.groupby(list(PAPER_FEATURES)).ngroup()
     table["group"] = codes.groupby([table["source"], *environment]).ngroup()
     table = table.assign(point=point, change=table.index, count=changes["count"])
     table = table.sort_values("count", ascending=False, kind="stable").drop_duplicates("point")
@@ -71,7 +71,7 @@ def _against_commonest(changes: pd.DataFrame, codes: pd.DataFrame, point: Ints) 
 def _related_sources(contrasts: pd.DataFrame) -> Ints:
     """Label the contrasts so that those with different labels are uncorrelated."""
     source, _ = pd.factorize(contrasts["source"])
-    values = contrasts.drop_duplicates("source")[list(FEATURE_NAMES)].to_numpy()
+    values = contrasts.drop_duplicates("source")[list(PAPER_FEATURES)].to_numpy()
     return connected_components((values[:, None] == values).any(axis=-1))[1][source]
 
 

@@ -80,7 +80,7 @@ def psi_guide(words: Words, draws: Iterable[tuple[Floats, Floats]]) -> Guide:
     curvature += by_doubt.T @ by_phi + by_phi.T @ by_doubt
 
     sizes = np.bincount(words.context)
-    bases = {size: helmert(size).T for size in set(sizes)}
+    bases = {size: csr_array(helmert(size).T) for size in set(sizes)}
     contrasts = for_each_component(block_diag([bases[size] for size in sizes]), components)
     group = np.repeat(np.arange(components * len(sizes)), np.tile(sizes - 1, components))
     rotation, precision = _diagonalise(contrasts.T @ curvature @ contrasts, group)

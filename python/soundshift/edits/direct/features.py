@@ -7,8 +7,8 @@ from itertools import combinations
 import numpy as np
 
 from soundshift.arrays import Bools, Ints
-from soundshift.edits.alphabet import Alphabet
 from soundshift.edits.columns import ABSENT, Columns
+from soundshift.phonology.inventory import Inventory
 
 # Languages come nearest first, and only the nearest are described in full.
 DETAILED_LANGUAGES = 5
@@ -41,7 +41,7 @@ class Vocabulary:
         return np.where(known[places] == keys.values, places, ABSENT).astype(np.int32)
 
 
-def describe_columns(columns: Columns, alphabet: Alphabet) -> Keys:
+def describe_columns(columns: Columns, alphabet: Inventory) -> Keys:
     sounds = columns.sounds.astype(np.int64)
     count = sounds.shape[1]
     rows = [_Row(sounds[:, k], columns, alphabet) for k in range(count)]
@@ -63,7 +63,7 @@ def describe_columns(columns: Columns, alphabet: Alphabet) -> Keys:
 class _Row:
     """One language's line of the alignment, and the sounds around each of its columns."""
 
-    def __init__(self, sound: Ints, columns: Columns, alphabet: Alphabet) -> None:
+    def __init__(self, sound: Ints, columns: Columns, alphabet: Inventory) -> None:
         self.sound = sound
         self.first, self.last = columns.starts[columns.owner], columns.starts[columns.owner + 1] - 1
         self.classes = np.append(alphabet.classes, alphabet.classes.max() + 1)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from soundshift.arrays import Floats, Ints
-from soundshift.edits.alphabet import Alphabet
 from soundshift.edits.columns import Columns
 from soundshift.edits.direct import beam
 from soundshift.edits.direct.features import ALL_LANGUAGES, Vocabulary, describe_columns
@@ -17,6 +16,7 @@ from soundshift.edits.direct.network import (
     train_epoch,
     workspace,
 )
+from soundshift.phonology.inventory import Inventory
 
 DROPOUT = 0.2
 # With n relatives, the features of each are scaled by n to the minus this.
@@ -40,7 +40,7 @@ class Evidence:
 
     @classmethod
     def of(
-        cls, columns: Columns, alphabet: Alphabet, vocabulary: Vocabulary | None = None
+        cls, columns: Columns, alphabet: Inventory, vocabulary: Vocabulary | None = None
     ) -> Evidence:
         keys = describe_columns(columns, alphabet)
         vocabulary = vocabulary or Vocabulary.of(keys)
@@ -65,14 +65,14 @@ class Writer:
         self,
         evidence: Evidence,
         words: Ints,
-        alphabet: Alphabet,
+        alphabet: Inventory,
         epochs: int,
         rate: float,
         seed: int,
     ) -> None:
         self._sounds = np.flatnonzero(np.bincount(words.ravel())).astype(np.int32)
         # A sound that the language never showed is read as the likest one that it did.
-        likest = 1 + alphabet.likeness[:, self._sounds[1:]].argmax(axis=1)
+        likest = 1 + alphabet.similarity[:, self._sounds[1:]].argmax(axis=1)
         self._numbers = likest.astype(np.int32)
         self._numbers[self._sounds] = np.arange(len(self._sounds))
         self._network = network = self._untrained(evidence, words, alphabet)
@@ -106,11 +106,11 @@ class Writer:
         longest = np.diff(evidence.columns.starts).max(initial=words.shape[-1])
         return workspace(self._network, longest)
 
-    def _untrained(self, evidence: Evidence, words: Ints, alphabet: Alphabet) -> Network:
+    def _untrained(self, evidence: Evidence, words: Ints, alphabet: Inventory) -> Network:
         sounds, size = self._sounds, len(self._sounds)
         resemblance = np.zeros((len(alphabet) + 1, len(COPYING), 2 * size), np.float32)
         resemblance[sounds, 0, np.arange(size)] = 1
-        resemblance[:-1, 1, :size] = alphabet.likeness[:, sounds]
+        resemblance[:-1, 1, :size] = alphabet.similarity[:, sounds]
         resemblance[-1, 2, size] = 1
         has = alphabet.properties[sounds].T
         properties = np.pad(has[has.sum(axis=1) > 1], ((0, 0), (0, size))) * PROPERTY_SCALE

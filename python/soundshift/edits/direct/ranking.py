@@ -12,11 +12,11 @@ import numpy as np
 from scipy.special import log_softmax, logsumexp
 
 from soundshift.arrays import Bools, Floats, Ints
-from soundshift.edits.alphabet import Alphabet
 from soundshift.edits.columns import align
-from soundshift.edits.compiling import on_all_cores
 from soundshift.edits.direct import ngrams
 from soundshift.edits.direct.learning import Evidence, Writer
+from soundshift.phonology.inventory import Inventory
+from soundshift.processes import in_parallel
 
 CANDIDATES = 24
 RELATIVES = 24
@@ -30,7 +30,7 @@ OBJECTION = 7.0
 class Ranker:
     """`forms` is set × language × position: the target first, then its relatives, nearest first."""
 
-    def __init__(self, forms: Ints, alphabet: Alphabet, scores: Floats, seed: int) -> None:
+    def __init__(self, forms: Ints, alphabet: Inventory, scores: Floats, seed: int) -> None:
         self._alphabet, self._scores = alphabet, scores
         self._words = np.ascontiguousarray(forms[:, 0])
         self._relatives = Evidence.of(align(forms[:, 1 : 1 + RELATIVES], scores), alphabet)
@@ -43,7 +43,7 @@ class Ranker:
             return Writer(self._relatives, words, alphabet, epochs=10, rate=0.15, seed=seed)
 
         languages = range(min(forms.shape[1], 1 + CHECKING_RELATIVES))
-        self._forward, *self._backward = on_all_cores(train, languages)
+        self._forward, *self._backward = in_parallel(train, languages)
 
     def rank(self, forms: Ints, by_tree: Callable[[Ints], Floats]) -> tuple[Ints, Floats]:
         """Set × candidate: the words, and their log probabilities."""
@@ -73,7 +73,7 @@ class Ranker:
         say /= np.sqrt(np.maximum(say.sum(axis=1, keepdims=True), 1e-9))
         return words, {
             "forward": _spread(self._forward.log_probabilities(evidence, sets, listed), found),
-            "backward": np.einsum("sl,lsc->sc", say, on_all_cores(objections, range(count))),
+            "backward": np.einsum("sl,lsc->sc", say, in_parallel(objections, range(count))),
             "ngrams": _spread(ngrams.log_probabilities(self._words, listed), found),
         }
 

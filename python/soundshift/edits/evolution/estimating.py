@@ -11,10 +11,10 @@ from functools import cached_property
 import numpy as np
 
 from soundshift.arrays import Floats, Ints
-from soundshift.edits.alphabet import CLASSES, Alphabet
 from soundshift.edits.compiling import kernel
 from soundshift.edits.evolution.model import Model
 from soundshift.edits.evolution.sampler import ACTION, EDGE, LEFT, RIGHT, SOURCE
+from soundshift.phonology.inventory import CLASSES, Inventory
 
 # The Dirichlet priors' total weights, in the 2007 and the log-linear form.
 SPARSE, CONCENTRATION = 1.0, 25.0
@@ -28,7 +28,7 @@ _CLASSES = len(CLASSES)
 class Estimator:
     """Holds what every M step for one family needs."""
 
-    def __init__(self, alphabet: Alphabet, frequency: Floats, log_linear: bool) -> None:
+    def __init__(self, alphabet: Inventory, frequency: Floats, log_linear: bool) -> None:
         self.alphabet, self.log_linear = alphabet, log_linear
         self.classes = alphabet.classes if log_linear else alphabet.broad_classes
         self.frequency = frequency
@@ -93,7 +93,7 @@ class Estimator:
     def _base(self) -> Floats:
         """Sound × action, before any data: sounds mostly stay, and else turn into like ones."""
         size = len(self.alphabet)
-        change = np.exp(6 * self.alphabet.likeness) * np.sqrt(self.frequency)
+        change = np.exp(6 * self.alphabet.similarity) * np.sqrt(self.frequency)
         np.fill_diagonal(change, 0)
         base = np.zeros((size, 2 * size))
         base[1:, :size] = CHANGE * change[1:] / np.maximum(change[1:].sum(axis=1)[:, None], 1e-9)

@@ -7,14 +7,14 @@ from typing import TypeVar
 import numpy as np
 
 from soundshift.arrays import Floats, Ints
-from soundshift.edits.alphabet import Alphabet
 from soundshift.edits.columns import learn_scores
-from soundshift.edits.compiling import on_all_cores
 from soundshift.edits.evolution.estimating import Estimator
 from soundshift.edits.evolution.marginal import sum_out
 from soundshift.edits.evolution.model import Model
 from soundshift.edits.evolution.parsimony import start
 from soundshift.edits.evolution.sampler import SET, Histories, new_scratch, resample
+from soundshift.phonology.inventory import Inventory
+from soundshift.processes import in_parallel
 
 ROUNDS = 10
 SWEEPS = 2
@@ -28,7 +28,7 @@ Result = TypeVar("Result")
 class Learner:
     """What all trees for one family share. `forms` is set × language × position."""
 
-    def __init__(self, alphabet: Alphabet, forms: Ints, log_linear: bool = True) -> None:
+    def __init__(self, alphabet: Inventory, forms: Ints, log_linear: bool = True) -> None:
         counts = np.bincount(forms[forms > 0], minlength=len(alphabet)) + 0.5
         counts[0] = 0
         self.estimator = Estimator(alphabet, counts / counts.sum(), log_linear)
@@ -119,4 +119,4 @@ def _in_parts[Result](
     sets, nodes = histories.used.shape
     size = max(WORDS_PER_JOB // nodes, 1)
     parts = [slice(first, first + size) for first in range(0, max(sets, 1), size)]
-    return on_all_cores(lambda part: job(Histories._make(a[part] for a in histories), part), parts)
+    return in_parallel(lambda part: job(Histories._make(a[part] for a in histories), part), parts)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from soundshift.arrays import Floats
-from soundshift.edits.tree import Tree
+from soundshift.inputs.tree import Tree
 
 Graph = dict[str, dict[str, float]]
 

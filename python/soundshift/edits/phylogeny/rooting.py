@@ -11,9 +11,8 @@ from soundshift.edits.lexicon import Lexicon, attested_languages
 from soundshift.edits.phylogeny.joining import join_neighbours, rooted_at, rooted_midway
 from soundshift.edits.phylogeny.scoring import QUICK, clearest_gain, score_trees
 from soundshift.edits.phylogeny.search import improve
-from soundshift.edits.tree import Tree, spare_names
-from soundshift.inputs.reading import ANCESTOR_OF_PAIRS
-from soundshift.inputs.records import Family
+from soundshift.inputs.tree import Tree, spare_names
+from soundshift.inputs.words import ANCESTOR_OF_PAIRS, WordTable
 
 SETS_FOR_CHOOSING, WORDS_FOR_CHOOSING = 350, 3500
 CLEAR_LEAD = 0.5  # Segments a word.
@@ -37,7 +36,7 @@ def first_tree(lexicon: Lexicon, ancestor: str | None) -> Tree:
     return rooted_midway(graph, ancestor or root)
 
 
-def named_ancestor(family: Family) -> str | None:
+def named_ancestor(family: WordTable) -> str | None:
     """The one attested language whose ID or name says that it is the ancestor."""
     named = [
         code

@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from soundshift.arrays import Floats
-from soundshift.edits.compiling import on_all_cores
 from soundshift.edits.evolution.training import ROUNDS, Learner
 from soundshift.edits.lexicon import Lexicon
-from soundshift.edits.tree import Tree
+from soundshift.inputs.tree import Tree
+from soundshift.processes import in_parallel
 
 
 class Effort(NamedTuple):
@@ -47,7 +47,7 @@ def score_trees(
         scores[k, run, half == fold] = evolution.log_likelihoods(forms[half == fold], effort.draws)
         advance(1 / (2 * effort.runs))
 
-    on_all_cores(job, list(np.ndindex(len(trees), effort.runs, 2)))
+    in_parallel(job, list(np.ndindex(len(trees), effort.runs, 2)))
     return scores
 
 

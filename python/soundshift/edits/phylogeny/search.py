@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from soundshift.arrays import Ints
-from soundshift.edits.compiling import on_all_cores
 from soundshift.edits.evolution.training import Learner
 from soundshift.edits.lexicon import Lexicon
 from soundshift.edits.phylogeny.scoring import QUICK, clearest_gain, score_trees
-from soundshift.edits.tree import Tree
+from soundshift.inputs.tree import Tree
+from soundshift.processes import in_parallel
 from soundshift.progress import Step, step
 
 MOST_ROUNDS = 8
@@ -57,7 +57,7 @@ def improve(tree: Tree, lexicon: Lexicon, learner: Learner, seed: int) -> Tree:
             forms = learner.train(lexicon.arranged(tree.names), np.array(tree.parents), seed)
             words = Lexicon(tree.names, lexicon.alphabet, forms.histories.forms)
             judge = partial(_judge, words=words, learner=learner, seed=seed, progress=progress)
-            verdicts = dict(zip(waiting, on_all_cores(judge, list(waiting)), strict=True))
+            verdicts = dict(zip(waiting, in_parallel(judge, list(waiting)), strict=True))
         branches = {name: list(below) for name, below in tree.branches.items()}
         moved: set[str] = set()
         for quartet, (best, _) in sorted(verdicts.items(), key=lambda item: -item[1][1]):

@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-from soundshift.edits.newick import parse_tree
 from soundshift.edits.saved import Reconstruction, TreeRanking
-from soundshift.edits.tree import Tree
+from soundshift.inputs.tree import Tree
+from soundshift.inputs.trees import parse_tree
 from soundshift.reporting.web.searchable import Column, searchable
 
 RULES_PER_EDGE = 6

@@ -1,0 +1,3 @@
+from soundshift.cli import run
+
+run()

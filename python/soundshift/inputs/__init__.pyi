@@ -1,0 +1,12 @@
+from .dropping import announce_dropped as announce_dropped
+from .dropping import dropped_table as dropped_table
+from .dropping import reasons as reasons
+from .forms import code_points as code_points
+from .reading import CDIAL as CDIAL
+from .reading import EXAMPLE as EXAMPLE
+from .reading import Data as Data
+from .reading import data_hashes as data_hashes
+from .reading import read_words as read_words
+from .tree import Tree as Tree
+from .trees import TreeSource as TreeSource
+from .words import WordTable as WordTable

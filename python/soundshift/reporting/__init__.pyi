@@ -1,0 +1,12 @@
+from .checking import Checks as Checks
+from .checking import check_fits as check_fits
+from .comparing import publish_comparison as publish_comparison
+from .finding import results_of as results_of
+from .lineup import PAPER_MODELS as PAPER_MODELS
+from .page import LOADERS as LOADERS
+from .page import Report as Report
+from .page import Result as Result
+from .page import make_report as make_report
+from .paper import REPLICATION_FILES as REPLICATION_FILES
+from .paper import Replication as Replication
+from .paper import replicate as replicate

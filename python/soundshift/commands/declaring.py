@@ -58,7 +58,8 @@ def command[**Given, Result](function: Callable[Given, Result]) -> Callable[Give
         options = {parameter.name: option for parameter, option in declared(function)}
         if unknown := sorted(named.keys() - options.keys()):
             raise TypeError(f"{function.__name__}() has no option {unknown[0]!r}.")
-        given: dict[str, Any] = dict(zip(options, positional, strict=False)) | named
+        given: dict[str, Any] = signature(function).bind(*positional, **named).arguments | named
+        given = {name: value for name, value in given.items() if name in options}
         for name, value in given.items():
             if value is not None:
                 options[name].check(value)

@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from rapidfuzz.distance import Levenshtein
 
 import soundshift
 from reconstruction_trees import report_trees
@@ -29,12 +30,7 @@ def read_tsv(path):
 
 
 def distance(first, second):
-    row = list(range(len(second.split()) + 1))
-    for i, x in enumerate(first.split(), start=1):
-        above, row = row, [i]
-        for j, y in enumerate(second.split()):
-            row.append(min(above[j] + (x != y), above[j + 1] + 1, row[j] + 1))
-    return row[-1]
+    return Levenshtein.distance(first.split(), second.split())
 
 
 def judged(best, gold):

@@ -5,11 +5,13 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.special import softmax
 
 import soundshift
-from soundshift.alignment import scores
-from soundshift.alignment.learning import align_forms, align_like
-from soundshift.alignment.needleman import Words, best_paths
+from soundshift.alignment.learning import align_forms, align_like, certainties
+from soundshift.alignment.needleman import exact
+from soundshift.alignment.pairwise import batches
+from soundshift.alignment.scores import GAPS
 from soundshift.cli import main
 
 SOUNDS = ["p", "t", "kʰ", "s", "n", "j", "a", "iː", "u", "⁵⁵", "+", "☃"]
@@ -31,31 +33,63 @@ def path_score(path, table):
     total, done = 0.0, 0
     for gaps, run in groupby(path, key=lambda column: (column[0] < 0, column[1] < 0)):
         run = list(run)
-        if not any(gaps):
-            total += sum(table.match[column] for column in run)
-        else:
+        total += sum(table[column] for column in run)
+        if any(gaps):
             side = gaps.index(True)
             at_start = all(column[side] < 0 for column in path[:done])
             at_end = all(column[side] < 0 for column in path[done:])
-            opening = scores.OPEN_GAP_AT_START if at_start else scores.OPEN_GAP
-            total += scores.OPEN_GAP_AT_END if at_end else opening
-            total += sum((table.insertion, table.deletion)[side][max(column)] for column in run)
-            total += (at_start or at_end) * len(run) * scores.GAP_AT_AN_EDGE
+            where = 2 if at_end else 0 if at_start else 1
+            total += GAPS.opening[where] + len(run) * GAPS.each[where]
         done += len(run)
     return total
 
 
-def test_the_best_path_is_that_of_enumeration():
+@pytest.fixture(scope="module")
+def enumerated():
+    """Random words in which no sound recurs, and every path of each pair with its score."""
     random = np.random.default_rng(0)
-    table = scores.Scores(*(random.normal(size=shape).round(2) for shape in [(5, 5), 5, 5]))
-    sides = [Words(random.integers(5, size=(4, 150)), random.integers(5, size=150)) for _ in "ab"]
-    above, below = best_paths(*sides, table)
-    for pair in range(150):
-        forms = [side.codes[: side.lengths[pair], pair].tolist() for side in sides]
-        found = [c for c in zip(above[:, pair], below[:, pair], strict=True) if c != (-1, -1)]
-        paths = list(every_path(*forms))
-        assert found in paths
-        assert path_score(found, table) == pytest.approx(max(path_score(p, table) for p in paths))
+    table = exact(random.normal(size=(7, 7)))
+    words = np.array([random.permutation(5) + 1 for _ in range(200)])
+    words *= np.arange(5) < random.integers(1, 5, size=(200, 1))
+    (batch,) = batches(words, np.arange(100), np.arange(100, 200))
+    pairs = [[word[word > 0].tolist() for word in words[[at, at + 100]]] for at in batch.at]
+    paths = [{tuple(p): path_score(p, table) for p in every_path(*pair)} for pair in pairs]
+    return batch, table, pairs, paths
+
+
+def test_the_best_path_is_that_of_enumeration(enumerated):
+    batch, table, _, paths = enumerated
+    above, below = batch.aligned(table)
+    best = [max(each.values()) for each in paths]
+    assert batch.lattice(table).best_scores() == pytest.approx(best, abs=0.01)
+    for at, each in enumerate(paths):
+        found = [c for c in zip(above[:, at], below[:, at], strict=True) if c != (-1, -1)]
+        assert each[tuple(found)] == pytest.approx(best[at], abs=0.01)
+
+
+def test_match_probabilities_are_those_of_enumeration(enumerated):
+    batch, table, pairs, paths = enumerated
+    found = batch.lattice(table).match_probabilities()
+    expected = np.zeros(found.shape)
+    for at, ((above, below), each) in enumerate(zip(pairs, paths, strict=True)):
+        for path, share in zip(each, softmax(list(each.values())), strict=True):
+            for first, second in path:
+                if min(first, second) > 0:
+                    expected[above.index(first), below.index(second), at] += share
+    assert found == pytest.approx(expected, abs=0.002)
+
+
+def test_a_column_is_uncertain_where_a_sound_has_two_likely_partners():
+    plain, doubled = certainties(
+        align_forms([(("p", "a"), ("p", "a")), (tuple("atta"), tuple("ata"))])
+    )
+    assert min(*plain, doubled[0], doubled[3]) > 0.9
+    assert doubled[1:3] == pytest.approx([0.5, 0.5], abs=0.05)
+
+
+def test_a_short_word_is_not_strung_out_over_gaps():
+    (found,) = align_forms([(tuple("brakiatas"), ("b", "aː", "ʃ"))])
+    assert " ".join(found.reflex) == "b - aː ʃ - - - - -"
 
 
 @given(st.lists(st.tuples(FORMS, FORMS), min_size=1, max_size=8))

@@ -4,13 +4,10 @@ from itertools import product
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from soundshift.edits.columns import ABSENT, align, learn_scores
+from soundshift.alignment.multiple import align, learn_scores
 from soundshift.edits.direct import ngrams
 from soundshift.edits.direct.learning import Evidence, Writer
-from soundshift.edits.distances import language_distances
 from soundshift.edits.transducer import expect, forward
 from soundshift.phonology.inventory import Inventory
 
@@ -62,23 +59,6 @@ def test_the_ngram_model_prefers_familiar_words_and_is_no_more_than_a_distributi
     scores = ngrams.log_probabilities(padded([(1, 2), (1, 2, 1, 2), (1, 2, 1)] * 3), ALL_WORDS)
     assert 0.8 < np.exp(scores).sum() <= 1
     assert ALPHABET.decode(ALL_WORDS[scores.argmax()])[:2] == ("a", "t")
-
-
-@given(st.lists(st.lists(st.integers(1, 2), max_size=WIDTH - 1), min_size=1, max_size=5))
-def test_aligned_columns_spell_each_word(words):
-    sounds, starts = align(padded(words)[None], SCORES)
-    assert starts.tolist() == [0, len(sounds)]
-    for word, line in zip(words, sounds.T.tolist(), strict=True):
-        assert [s for s in line if s != len(ALPHABET)] == (
-            [*word, 0] if word else [ABSENT] * len(line)
-        )
-    assert all(set(column) & {1, 2} for column in sounds[:-1].tolist())
-
-
-def test_distances_average_over_shared_sets_only():
-    sets = [[(1, 2, 1, 2), (2, 1, 2), ()], [(1, 1), (1, 2), ()], [(), (), (1,)]]
-    distances = language_distances(np.stack([padded(words) for words in sets]))
-    assert distances[0].tolist() == [0, (1 / 4 + 1 / 2) / 2, 1]
 
 
 def test_an_unknown_sound_counts_as_the_likest_known_one():

@@ -1,103 +1,135 @@
-"""Needleman-Wunsch with affine gaps (Gotoh), for thousands of pairs at once.
+"""The aligner's core: Needleman-Wunsch with affine gaps (Gotoh), for thousands of pairs at once.
 
 The last axis of every array runs over pairs, so each step is one NumPy call and nothing has to be
-compiled. Scores are rounded to integers, which makes ties fall the same way on every machine.
+compiled. Either side may be a word or the columns of an alignment: the core sees only scores.
 """
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from soundshift.alignment.scores import (
-    GAP_AT_AN_EDGE,
-    OPEN_GAP,
-    OPEN_GAP_AT_END,
-    OPEN_GAP_AT_START,
-    Scores,
-)
 from soundshift.arrays import Floats, Ints
 
-GAP_CODE = -1
-_UNITS_PER_NAT = 1000
-_IMPOSSIBLE = -(10**9)
-_DELETE, _INSERT = 1, 2  # A match is move 0.
+NOWHERE = -1  # The position of a gap.
+_MATCH, _DELETE, _INSERT = range(3)
+
+
+class Gaps(NamedTuple):
+    """What a run of gaps scores before a word, inside it and after it, besides its sounds."""
+
+    opening: tuple[float, float, float]
+    each: tuple[float, float, float]
 
 
 @dataclass(frozen=True)
-class Words:
-    """One side of a batch, padded to one length: position by pair."""
+class Lattice:
+    """The score of every step. A deletion leaves out a row; an insertion, a column."""
 
-    codes: Ints
-    lengths: Ints
+    match: Floats  # row, column, pair
+    deletion: Floats  # row, pair
+    insertion: Floats  # column, pair
+    rows: Ints  # by pair; beyond them is padding
+    columns: Ints
+    gaps: Gaps
+
+    def best_scores(self) -> Floats:
+        return self._fill(np.maximum)[0, self.rows, self.columns, self._pairs]
+
+    def best_paths(self) -> tuple[Ints, Ints]:
+        """The row and the column that each step uses, by step and pair, padded in front."""
+        tables = self._fill(np.maximum).reshape(3, -1)
+        pairs = len(self.rows)
+        row, column = self.rows.copy(), self.columns.copy()
+        move, in_gap = np.zeros(pairs, np.int8), np.zeros(pairs, bool)
+        above: list[Ints] = []
+        below: list[Ints] = []
+        while (unfinished := row + column > 0).any() or not above:
+            cell = (row * (len(self.insertion) + 1) + column) * pairs + self._pairs
+            best, deleted, inserted = tables.take(cell, axis=1)
+            if above:
+                across = self._deleting[0].take(column * pairs + self._pairs)
+                along = self._inserting[0].take(row * pairs + self._pairs)
+                in_gap = (move == _DELETE) & (deleted >= best + across)
+                in_gap |= (move == _INSERT) & (inserted >= best + along)
+            move = np.where(in_gap, move, np.where(inserted >= best, _INSERT, deleted >= best))
+            up, left = unfinished & (move != _INSERT), unfinished & (move != _DELETE)
+            row -= up
+            column -= left
+            above.append(np.where(up, row, NOWHERE))
+            below.append(np.where(left, column, NOWHERE))
+        return np.array(above[::-1]), np.array(below[::-1])
+
+    def match_probabilities(self) -> Floats:
+        """Row × column × pair: the share of all paths, weighed by e^score, that match the two."""
+        row = (self.rows - 1 - np.arange(len(self.deletion))[:, None]).clip(-1)
+        column = (self.columns - 1 - np.arange(len(self.insertion))[:, None]).clip(-1)
+        mirrored = row[:, None], column, self._pairs
+        backwards = Lattice(
+            self.match[mirrored],
+            self.deletion[row, self._pairs],
+            self.insertion[column, self._pairs],
+            self.rows,
+            self.columns,
+            Gaps(self.gaps.opening[::-1], self.gaps.each[::-1]),
+        )
+        before, after = self._fill(np.logaddexp)[0], backwards._fill(np.logaddexp)[0][mirrored]
+        through = before[:-1, :-1] + self.match + after
+        through -= before[self.rows, self.columns, self._pairs]
+        return np.exp(np.where((row[:, None] < 0) | (column < 0), -np.inf, through))
+
+    def _fill(self, either: np.ufunc) -> Floats:
+        """For each cell, the paths to it: all, those that end in a deletion, and in an insertion.
+
+        `either` joins two ways to a cell: the maximum keeps the best, logaddexp sums them.
+        """
+        rows, columns, pairs = self.match.shape
+        (open_deletion, each_deletion), (open_insertion, each_insertion) = (
+            self._deleting,
+            self._inserting,
+        )
+        tables = np.empty((3, rows + 1, columns + 1, pairs), np.float32)
+        every, deleted, inserted = tables
+        matched, inserted_so_far = np.zeros((2, columns + 1, pairs), np.float32)
+        deleted[0] = inserted[:, 0] = matched[1:] = -np.inf
+        np.cumsum(self.insertion, axis=0, out=inserted_so_far[1:])
+        steps = np.arange(columns + 1, dtype=np.float32)[:, None]
+        for row in range(rows + 1):
+            if row:
+                opened = either(matched, inserted[row - 1]) + open_deletion
+                either(deleted[row - 1], opened, out=deleted[row])
+                deleted[row] += self.deletion[row - 1] + each_deletion
+                matched[0] = -np.inf
+                np.add(every[row - 1, :-1], self.match[row - 1], out=matched[1:])
+            other = either(matched, deleted[row])
+            # A run of insertions scores a difference of running sums, so one sweep finds it.
+            run = inserted_so_far + steps * each_insertion[row]
+            start = other - run
+            for column in range(1, columns):
+                either(start[column - 1], start[column], out=start[column])
+            np.add(start[:-1] + run[1:], open_insertion[row], out=inserted[row, 1:])
+            either(other, inserted[row], out=every[row])
+        return tables
+
+    @cached_property
+    def _pairs(self) -> Ints:
+        return np.arange(len(self.rows))
+
+    @cached_property
+    def _deleting(self) -> Floats:
+        return self._gap_terms(len(self.insertion), self.columns)
+
+    @cached_property
+    def _inserting(self) -> Floats:
+        return self._gap_terms(len(self.deletion), self.rows)
+
+    def _gap_terms(self, longest: int, lengths: Ints) -> Floats:
+        """For a gap after each position of these words: the scores to open it and to go on."""
+        position = np.arange(longest + 1)[:, None]
+        return exact(np.array(self.gaps)).take(np.where(position == lengths, 2, position > 0), 1)
 
 
-def best_paths(etyma: Words, reflexes: Words, scores: Scores) -> tuple[Ints, Ints]:
-    """The two rows of each pair's best alignment, by column and pair, padded in front with gaps."""
-    return _trace_back(etyma, reflexes, *_fill(etyma, reflexes, scores))
-
-
-def _units(nats: Floats | float) -> Ints:
-    return np.rint(np.multiply(nats, _UNITS_PER_NAT)).astype(np.int32)
-
-
-def _gap_terms(words: Words) -> tuple[Ints, Ints]:
-    """For a gap after each position of these words: the scores to open it and to go on."""
-    position = np.arange(len(words.codes) + 1)[:, None]
-    start, end = position == 0, position == words.lengths
-    opening = np.select([end, start], [OPEN_GAP_AT_END, OPEN_GAP_AT_START], OPEN_GAP)
-    return _units(opening), _units((start | end) * GAP_AT_AN_EDGE)
-
-
-def _fill(etyma: Words, reflexes: Words, scores: Scores) -> tuple[Ints, Ints]:
-    """For each cell: its best last move, and whether a gap that ends there began earlier."""
-    rows, (columns, pairs) = len(etyma.codes), reflexes.codes.shape
-    match = _units(scores.match.take(etyma.codes[:, None] * len(scores.match) + reflexes.codes))
-    deletion = _units(scores.deletion)[etyma.codes]
-    insertion = _units(scores.insertion)[reflexes.codes]
-    open_deletion, edge_deletion = _gap_terms(reflexes)
-    open_insertion, edge_insertion = _gap_terms(etyma)
-    steps = np.arange(columns + 1, dtype=np.int32)[:, None]
-    inserted_so_far = np.zeros((columns + 1, pairs), np.int32)
-    np.cumsum(insertion, axis=0, out=inserted_so_far[1:])
-
-    moves = np.empty((rows + 1, columns + 1, pairs), np.int8)
-    goes_on = np.zeros((_INSERT + 1, *moves.shape), bool)
-    matched, deleted, inserted = np.full((3, columns + 1, pairs), _IMPOSSIBLE, np.int32)
-    best = matched.copy()
-    matched[0] = 0
-    for row in range(rows + 1):
-        if row:
-            matched[0] = _IMPOSSIBLE
-            matched[1:] = best[:-1] + match[row - 1]
-            opened = best + open_deletion
-            goes_on[_DELETE, row] = deleted >= opened
-            deleted = np.maximum(deleted, opened) + deletion[row - 1] + edge_deletion
-        best = np.maximum(matched, deleted)
-        # A run of insertions scores a difference of running sums, so a running maximum finds it.
-        run = inserted_so_far + steps * edge_insertion[row]
-        start = best - run
-        best_start = start.copy()
-        for column in range(1, columns):
-            np.maximum(best_start[column - 1], start[column], out=best_start[column])
-        inserted[1:] = best_start[:-1] + run[1:] + open_insertion[row]
-        goes_on[_INSERT, row, 2:] = best_start[:-2] >= start[1:-1]
-        moves[row] = np.where(inserted >= best, np.int8(_INSERT), deleted >= matched)
-        best = np.maximum(best, inserted)
-    return moves, goes_on
-
-
-def _trace_back(etyma: Words, reflexes: Words, moves: Ints, goes_on: Ints) -> tuple[Ints, Ints]:
-    row, column = etyma.lengths.copy(), reflexes.lengths.copy()
-    pair = np.arange(len(row))
-    move, in_gap = np.zeros(len(row), np.int8), np.zeros(len(row), bool)
-    above: list[Ints] = []
-    below: list[Ints] = []
-    while (unfinished := row + column > 0).any() or not above:
-        move = np.where(in_gap, move, moves[row, column, pair])
-        in_gap = goes_on[move, row, column, pair]
-        up, left = unfinished & (move != _INSERT), unfinished & (move != _DELETE)
-        row -= up
-        column -= left
-        above.append(np.where(up, etyma.codes[row * up, pair], GAP_CODE))
-        below.append(np.where(left, reflexes.codes[column * left, pair], GAP_CODE))
-    return np.array(above[::-1]), np.array(below[::-1])
+def exact(scores: Floats) -> Floats:
+    """Rounded so that their sums are exact, which makes ties fall alike on every machine."""
+    return (np.rint(scores * 1024) / 1024).astype(np.float32)

@@ -1,12 +1,10 @@
 """The order of a deletion and an insertion that stand side by side, which no score decides."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from soundshift.alignment.needleman import GAP_CODE
-from soundshift.alignment.scores import having
+from soundshift.alignment.scores import GAP_CODE
 from soundshift.arrays import Ints
+from soundshift.phonology.inventory import Inventory
 
 _SONORITY = (
     ("vowel",),
@@ -18,9 +16,9 @@ _SONORITY = (
 _VOWEL = len(_SONORITY)
 
 
-def sonority(segments: Sequence[str]) -> Ints:
+def sonority(inventory: Inventory) -> Ints:
     """By segment, from 5 for vowels to 1 for obstruents; 0 for the rest, and for the gap, last."""
-    ranks = np.select([having(segments, *names) for names in _SONORITY], range(_VOWEL, 0, -1))
+    ranks = np.select([inventory.having(*names) for names in _SONORITY], range(_VOWEL, 0, -1))
     return np.append(ranks, 0).astype(np.int8)
 
 

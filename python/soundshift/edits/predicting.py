@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from soundshift.alignment.distances import language_distances
 from soundshift.arrays import Floats, Ints
 from soundshift.edits.direct.ranking import Ranker
-from soundshift.edits.distances import language_distances
 from soundshift.edits.evolution.training import Evolution
 from soundshift.edits.lexicon import Lexicon
 from soundshift.inputs.tree import Tree

@@ -1,8 +1,9 @@
 """The sounds of a data set as numbers, with their properties, classes and similarity."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -34,6 +35,14 @@ class Inventory:
         """A sound outside the alphabet counts as the one most like it."""
         numbers = self.numbers
         return [numbers.get(sound) or self._nearest(sound) for sound in form]
+
+    def padded(self, forms: Sequence[Segments]) -> Ints:
+        """Form × position, for forms of known sounds. Each ends with at least one boundary."""
+        lengths = np.array([len(form) for form in forms], dtype=int)
+        inside = np.arange(lengths.max(initial=0) + 1) < lengths[:, None]
+        words = np.zeros(inside.shape, np.int32)
+        words[inside] = list(map(self.numbers.__getitem__, chain.from_iterable(forms)))
+        return words
 
     def decode(self, word: Ints) -> Segments:
         numbers = word.tolist()

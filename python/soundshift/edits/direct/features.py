@@ -6,8 +6,8 @@ from itertools import combinations
 
 import numpy as np
 
+from soundshift.alignment.multiple import ABSENT, Columns
 from soundshift.arrays import Bools, Ints
-from soundshift.edits.columns import ABSENT, Columns
 from soundshift.phonology.inventory import Inventory
 
 # Languages come nearest first, and only the nearest are described in full.

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from soundshift.alignment.multiple import Columns
 from soundshift.arrays import Floats, Ints
-from soundshift.edits.columns import Columns
 from soundshift.edits.direct import beam
 from soundshift.edits.direct.features import ALL_LANGUAGES, Vocabulary, describe_columns
 from soundshift.edits.direct.network import (

@@ -11,8 +11,8 @@ from collections.abc import Callable
 import numpy as np
 from scipy.special import log_softmax, logsumexp
 
+from soundshift.alignment.multiple import align
 from soundshift.arrays import Bools, Floats, Ints
-from soundshift.edits.columns import align
 from soundshift.edits.direct import ngrams
 from soundshift.edits.direct.learning import Evidence, Writer
 from soundshift.phonology.inventory import Inventory

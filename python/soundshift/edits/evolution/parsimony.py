@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from soundshift.alignment.multiple import ABSENT, align
 from soundshift.arrays import Bools, Floats, Ints
-from soundshift.edits.columns import ABSENT, align
 from soundshift.edits.compiling import inner, kernel
 from soundshift.edits.evolution.sampler import Histories
 

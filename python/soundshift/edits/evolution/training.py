@@ -6,8 +6,8 @@ from typing import TypeVar
 
 import numpy as np
 
+from soundshift.alignment.multiple import learn_scores
 from soundshift.arrays import Floats, Ints
-from soundshift.edits.columns import learn_scores
 from soundshift.edits.evolution.estimating import Estimator
 from soundshift.edits.evolution.marginal import sum_out
 from soundshift.edits.evolution.model import Model

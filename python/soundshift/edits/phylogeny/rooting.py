@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from soundshift.edits.distances import language_distances
+from soundshift.alignment.distances import language_distances
 from soundshift.edits.evolution.training import Learner
 from soundshift.edits.lexicon import Lexicon, attested_languages
 from soundshift.edits.phylogeny.joining import join_neighbours, rooted_at, rooted_midway

@@ -1,5 +1,6 @@
 from .commands.align import align as align
 from .commands.check import check as check
+from .commands.cognates import cognates as cognates
 from .commands.compare import compare as compare
 from .commands.compile import compile as compile
 from .commands.fit import fit as fit
@@ -10,6 +11,7 @@ from .commands.prepare import prepare as prepare
 from .commands.reconstruct import reconstruct as reconstruct
 from .commands.report import report as report
 from .commands.trees import trees as trees
+from .comparative.cognates.saved import load_cognates as load_cognates
 from .dialects.saved import load_fit as load_fit
 from .errors import InputError as InputError
 from .errors import RunError as RunError

@@ -13,7 +13,7 @@ from soundshift.errors import InputError, RunError
 
 COMMANDS = (
     *("check", "align", "prepare", "fit", "ppc", "compare", "predict", "report", "paper"),
-    *("reconstruct", "trees", "compile"),
+    *("cognates", "reconstruct", "trees", "compile"),
 )
 DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 

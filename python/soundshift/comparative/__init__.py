@@ -1,0 +1,5 @@
+"""Cognate sets, correspondences and sound laws: what both models need."""
+
+from soundshift.loading import attach
+
+__getattr__, __dir__, __all__ = attach(__name__, __file__)

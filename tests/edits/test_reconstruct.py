@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 
 import soundshift
+from soundshift import processes
 from soundshift.cli import main
-from soundshift.edits import compiling
 from soundshift.edits.saved import RECONSTRUCTION_FILES, load_reconstruction
 from soundshift.edits.simulation import example, simulate
 from soundshift.errors import InputError
@@ -111,7 +111,7 @@ def test_predictions_keep_the_spelling_of_the_data():
 
 def test_the_files_do_not_depend_on_the_number_of_cores(tmp_path, monkeypatch):
     for cores in (1, 3):
-        monkeypatch.setattr(compiling, "available_cores", lambda cores=cores: cores)
+        monkeypatch.setattr(processes, "available_cores", lambda cores=cores: cores)
         assert main(["reconstruct", "example", "--out", str(tmp_path / str(cores))]) == 0
     for name in RECONSTRUCTION_FILES:
         assert (tmp_path / "1" / name).read_bytes() == (tmp_path / "3" / name).read_bytes()

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from soundshift.arrays import Floats
-from soundshift.edits.compiling import announce_first_use
+from soundshift.compiling import announce_first_use
 from soundshift.edits.evolution.training import Learner
 from soundshift.edits.lexicon import Lexicon, attested_languages
 from soundshift.edits.options import (

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from soundshift.arrays import Ints
-from soundshift.edits.compiling import announce_first_use
+from soundshift.compiling import announce_first_use
 from soundshift.edits.derivations import derivations_table
 from soundshift.edits.evolution.training import ROUNDS, Learner
 from soundshift.edits.lexicon import Lexicon, attested_languages

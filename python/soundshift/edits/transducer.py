@@ -11,7 +11,7 @@ V + y inserts y.
 import numpy as np
 
 from soundshift.arrays import Floats, Ints
-from soundshift.edits.compiling import inner
+from soundshift.compiling import inner
 
 SUBSTITUTE, INSERT, DELETE = 0, 1, 2
 TINY = 1e-300

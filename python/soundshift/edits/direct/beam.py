@@ -3,7 +3,7 @@
 import numpy as np
 
 from soundshift.arrays import Floats, Ints
-from soundshift.edits.compiling import inner, kernel
+from soundshift.compiling import inner, kernel
 from soundshift.edits.direct.network import Inputs, Network, Workspace, dot, read, recall
 
 # A beginning this much less probable than the best one is given up.

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from soundshift.arrays import Bools, Floats, Ints
-from soundshift.edits.compiling import inner, kernel
+from soundshift.compiling import inner, kernel
 from soundshift.edits.transducer import DELETE, INSERT, SUBSTITUTE, expect, forward, length
 
 HISTORY_FEATURES = 5

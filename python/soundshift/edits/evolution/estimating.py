@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from soundshift.arrays import Floats, Ints
-from soundshift.edits.compiling import kernel
+from soundshift.compiling import kernel
 from soundshift.edits.evolution.model import Model
 from soundshift.edits.evolution.sampler import ACTION, EDGE, LEFT, RIGHT, SOURCE
 from soundshift.phonology.inventory import CLASSES, Inventory

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from soundshift.arrays import Bools, Floats, Ints
-from soundshift.edits.compiling import inner
+from soundshift.compiling import inner
 from soundshift.edits.evolution.model import Lattice, Model, draw, edge_probability, row_at
 from soundshift.edits.transducer import DELETE, INSERT, SUBSTITUTE, draw_derivation, length
 

@@ -7,7 +7,7 @@ of them. Further draws then show how much of the posterior the pools left out.
 import numpy as np
 
 from soundshift.arrays import Bools, Floats, Ints
-from soundshift.edits.compiling import inner, kernel
+from soundshift.compiling import inner, kernel
 from soundshift.edits.evolution.lineages import History
 from soundshift.edits.evolution.model import (
     Lattice,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from soundshift.arrays import Floats, Ints
-from soundshift.edits.compiling import inner
+from soundshift.compiling import inner
 from soundshift.edits.transducer import DELETE, INSERT, SUBSTITUTE, forward, length
 
 

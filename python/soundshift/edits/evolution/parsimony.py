@@ -4,7 +4,7 @@ import numpy as np
 
 from soundshift.alignment.multiple import ABSENT, align
 from soundshift.arrays import Bools, Floats, Ints
-from soundshift.edits.compiling import inner, kernel
+from soundshift.compiling import inner, kernel
 from soundshift.edits.evolution.sampler import Histories
 
 # Sounds are lost more often than gained.

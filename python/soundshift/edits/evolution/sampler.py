@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from soundshift.arrays import Bools, Floats, Ints
-from soundshift.edits.compiling import inner, kernel
+from soundshift.compiling import inner, kernel
 from soundshift.edits.evolution.lineages import (
     Derivations,
     History,

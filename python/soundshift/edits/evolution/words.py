@@ -3,7 +3,7 @@
 import numpy as np
 
 from soundshift.arrays import Floats, Ints
-from soundshift.edits.compiling import inner
+from soundshift.compiling import inner
 from soundshift.edits.evolution.model import (
     Lattice,
     Model,

@@ -1,4 +1,4 @@
-"""How the edit model's kernels are compiled."""
+"""How kernels are compiled, and where the compiled code is kept."""
 
 import hashlib
 from collections.abc import Callable
@@ -16,12 +16,17 @@ _ARITHMETIC: dict[str, Any] = {
     "error_model": "numpy",
     "fastmath": {"reassoc", "contract", "arcp", "nsz", "nnan"},
 }
+_FIRST_USES = {
+    "edits": ("the edit model", "about half a minute"),
+    "comparative": ("the search for laws", "a few seconds"),
+}
 
 
 def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that Python calls. It releases Python's lock, so threads can run it."""
     config: Any = numba.config
-    usual, config.CACHE_DIR = config.CACHE_DIR, str(_kernel_cache())
+    package = function.__module__.split(".")[1]
+    usual, config.CACHE_DIR = config.CACHE_DIR, str(_kernel_cache(package))
     try:
         return cast(Function, numba.njit(cache=True, nogil=True, **_ARITHMETIC)(function))
     finally:
@@ -33,14 +38,17 @@ def inner[Function: Callable[..., Any]](function: Function) -> Function:
     return cast(Function, register_jitable(_nrt=False, **_ARITHMETIC)(function))
 
 
-def announce_first_use() -> None:
-    if not any(_kernel_cache().rglob("*.nbc")):
-        say("Compiling the edit model. This happens once, and adds about half a minute.")
+def announce_first_use(package: str = "edits") -> None:
+    if not any(_kernel_cache(package).rglob("*.nbc")):
+        what, wait = _FIRST_USES[package]
+        say(f"Compiling {what}. This happens once, and adds {wait}.")
 
 
 @cache
-def _kernel_cache() -> Path:
+def _kernel_cache(package: str) -> Path:
     """Numba notices an edit to a kernel's own file, but not to the functions that it calls."""
-    sources = (path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
+    sources = (
+        path.read_bytes() for path in sorted(Path(__file__).with_name(package).rglob("*.py"))
+    )
     called = b"".join(source for source in sources if b"@inner" in source)
     return cache_dir("kernels") / hashlib.sha256(called).hexdigest()[:16]

@@ -47,21 +47,28 @@ def test_distinctive_changes_are_the_components_own_and_examples_show_them():
     assert table.groupby("component")["score"].is_monotonic_decreasing.all()
 
 
-def test_a_start_in_another_mode_is_reported_and_blurs_nothing():
-    interpretation = Interpretation(fit_around(DATASET, [other_mode(), (THETA, PHI), (THETA, PHI)]))
-    assert list(interpretation.recurrence["found_in"]) == [3, 2, 2]
-    assert (interpretation.recurrence["reference_start"] > 1).all()
-    table = interpretation.components
-    truth = PHI[table["component"] - 1, table["change_id"] - 1]
-    np.testing.assert_allclose(table["probability"], truth, atol=0.02)
+def test_every_table_describes_the_components_of_theta_csv_even_if_starts_differ():
+    fit = fit_around(DATASET, [other_mode(), (THETA, PHI), (THETA, PHI)])
+    meaning, theta = Interpretation(fit), fit.theta.set_index(["component", "language"])["mean"]
+    for row in meaning.recurrence.itertuples():
+        for language, share in map(str.split, row.languages.split("; ")):
+            assert share == f"{theta[row.component, language]:.0%}"
+    listed = meaning.components.merge(fit.phi, on=["component", "change_id"])
+    np.testing.assert_allclose(listed["probability"], listed["mean"], atol=1e-4)
+    assert list(meaning.recurrence["found_in"]) == [3, 2, 2]
 
 
-@pytest.mark.parametrize(
-    ("modes", "recurs"),
-    [([(THETA, PHI), other_mode()], [True, False, False]), ([(THETA, PHI)], [False] * 3)],
-)
-def test_a_component_that_one_start_alone_found_does_not_recur(modes, recurs):
-    assert list(Interpretation(fit_around(DATASET, modes)).recurrence["recurs"]) == recurs
+def test_planted_groups_recur_even_with_one_start():
+    table = Interpretation(fit_around(DATASET, [(THETA, PHI)])).recurrence
+    assert list(table["members"]) == ["L0; L3", "L1; L4", "L2; L5"]
+    assert table["recurs"].all()
+
+
+def test_groups_that_all_starts_agree_on_but_the_data_lack_do_not_recur():
+    table = Interpretation(fit_around(DATASET, [(THETA[[0, 0, 1, 1, 2, 2]], PHI)] * 3)).recurrence
+    assert (table["found_in"] == 3).all()
+    assert (table["support"] < 0.2).all()
+    assert not table["recurs"].any()
 
 
 def test_loans_do_not_depend_on_how_components_are_numbered_or_split():

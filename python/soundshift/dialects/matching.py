@@ -30,6 +30,21 @@ def pool(starts: Sequence[Posterior], words: Words, reference: int) -> Posterior
     )
 
 
+def overlaps(first: Floats, second: Floats) -> Floats:
+    """For each component (column) of one theta and each of another, their share of common mass."""
+    common = np.minimum(first[:, :, None], second[:, None, :]).sum(axis=0)
+    return 2 * common / np.maximum(first.sum(axis=0)[:, None] + second.sum(axis=0), 1e-12)
+
+
+def match(first: Floats, second: Floats, least: float = 0) -> Ints:
+    """For each component of `first`, its partner in `second`; -1 if none overlaps it by `least`."""
+    overlap = overlaps(first, second)
+    rows, columns = linear_sum_assignment(overlap * (overlap >= least), maximize=True)
+    partner = np.full(len(overlap), -1)
+    partner[rows] = np.where(overlap[rows, columns] >= least, columns, -1)
+    return partner
+
+
 def agreement(posterior: Posterior) -> Floats:
     """For each start, the share of theta's mass that it has in common with the others."""
     theta = posterior.theta.mean(axis=1, dtype=float)

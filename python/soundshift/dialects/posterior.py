@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from scipy.special import logsumexp
@@ -21,6 +22,10 @@ class Posterior:
     scales: Mapping[str, Floats] = field(default_factory=dict)  # each: start, draw
     relevance: Mapping[str, Floats] = field(default_factory=dict)  # by dimension: start, draw
     sampler: Mapping[str, Floats] = field(default_factory=dict)  # HMC's own: start, draw
+
+    @cached_property
+    def mean(self) -> Draw:
+        return Draw(0, *(x.mean(axis=(0, 1), dtype=float) for x in (self.theta, self.phi)))
 
     def thinned(self, most: int) -> Iterator[Draw]:
         """Up to `most` draws, spread evenly over the starts."""

@@ -11,7 +11,8 @@ from soundshift.alignment.table import alignments_in
 from soundshift.arrays import Floats, Ints
 from soundshift.dialects.changes import CHANGE_COLUMNS, Change, as_dataset, changes_of
 from soundshift.dialects.dataset import Dataset
-from soundshift.dialects.interpretation.modes import Modes, component_columns
+from soundshift.dialects.interpretation.components import component_columns
+from soundshift.dialects.interpretation.modes import Modes
 from soundshift.dialects.placing import place
 from soundshift.dialects.posterior import log_predictive
 from soundshift.dialects.saved import DRAWS_FILE, Fit, summarise

@@ -1,6 +1,7 @@
 """A finished fit, as `fit` returns it and as it is read back from its folder."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -25,7 +26,7 @@ INTERVAL = (0.05, 0.95)
 class Fit:
     """`run` is the content of `run.json`. `heldout` is empty unless words were held out.
 
-    A fit that was read back leaves its `alignments` in its folder, since only `predict` needs them.
+    A fit that was read back leaves its `alignments` in its folder, until `aligned` is asked for.
     """
 
     dataset: Dataset
@@ -39,6 +40,16 @@ class Fit:
     @property
     def model(self) -> str:
         return self.run["options"]["model"]
+
+    @cached_property
+    def aligned(self) -> pd.DataFrame | None:
+        """The table of `alignments.csv`."""
+        if self.alignments is not None or not self.folder:
+            return self.alignments
+        if "alignments.csv" not in read_record(self.folder)["files"]:
+            return None
+        read_record(self.folder, ["alignments.csv"])
+        return read_table(self.folder / "alignments.csv")
 
     @property
     def theta(self) -> pd.DataFrame:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from scipy.cluster.hierarchy import leaves_list, linkage
-from scipy.optimize import linear_sum_assignment
 
 from soundshift.arrays import Floats, Ints
+from soundshift.dialects.matching import match
 from soundshift.dialects.saved import Fit
 
 LEAST_OVERLAP = 0.25  # Components of two fits that share less of their mass are not the same.
@@ -97,12 +97,7 @@ def model_name(model: str) -> str:
 
 def _match(new: Floats, known: Floats) -> Ints:
     """For each column of `new`, its match among those `known`, counting from 1, or a new number."""
-    common = np.minimum(new[:, :, None], known[:, None, :]).sum(axis=0)
-    overlap = 2 * common / np.maximum(new.sum(axis=0)[:, None] + known.sum(axis=0), 1e-12)
-    overlap[overlap < LEAST_OVERLAP] = 0
-    rows, columns = linear_sum_assignment(overlap, maximize=True)
-    numbers = np.zeros(new.shape[1], dtype=int)
-    numbers[rows] = np.where(overlap[rows, columns] > 0, columns + 1, 0)
+    numbers = match(new, known, LEAST_OVERLAP) + 1
     unmatched = numbers == 0
     numbers[unmatched] = known.shape[1] + 1 + np.arange(unmatched.sum())
     return numbers

@@ -1,19 +1,27 @@
-"""What a fit's components mean: their changes, their words, the loans, and which ones recur."""
+"""What a fit's components mean: their changes, their words, the loans, and how sure they are.
+
+Every table describes the mean of all draws, as `theta.csv` and the figures do.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 import pandas as pd
+from scipy.special import softmax
 
-from soundshift.dialects.interpretation.components import distinctive_changes
+from soundshift.arrays import Floats
+from soundshift.dialects.dataset import Dataset
+from soundshift.dialects.interpretation.components import component_columns, distinctive_changes
+from soundshift.dialects.interpretation.groups import Groups
 from soundshift.dialects.interpretation.loans import rank_loans
-from soundshift.dialects.interpretation.modes import Modes, component_columns
+from soundshift.dialects.interpretation.modes import Modes
+from soundshift.dialects.interpretation.observed import observed_changes
 from soundshift.dialects.interpretation.pong import write_pong
 from soundshift.dialects.saved import Fit
 from soundshift.storage.tables import write_table
 
-TABLES = ("components", "word_components", "loans", "recurrence")
+TABLES = ("components", "word_components", "loans", "recurrence", "innovations")
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,27 +33,41 @@ class Interpretation:
     @cached_property
     def components(self) -> pd.DataFrame:
         """Each component's most distinctive changes, with intervals and example words."""
-        return distinctive_changes(self._modes)
+        return distinctive_changes(self.fit.dataset, self.fit.posterior, self._word_probabilities)
 
     @cached_property
     def word_components(self) -> pd.DataFrame:
         """Each word's probability of each component."""
         words = self.fit.dataset.words[["word_id", "language"]]
-        return words.assign(**component_columns(self._modes.word_probabilities))
+        return words.assign(**component_columns(self._word_probabilities))
 
     @cached_property
     def loans(self) -> pd.DataFrame:
         """Likely loans, then irregular forms, the clearest first."""
-        return rank_loans(self._modes)
+        return rank_loans(Modes(self.fit.dataset, self.fit.posterior))
 
     @cached_property
     def recurrence(self) -> pd.DataFrame:
-        """In how many starts each component was found."""
-        return self._modes.recurrence()
+        """Each component's members, and how often resampled data and other starts find it."""
+        return self._groups.recurrence(self._word_probabilities.mean(axis=0))
 
     @cached_property
-    def _modes(self) -> Modes:
-        return Modes(self.fit.dataset, self.fit.posterior)
+    def innovations(self) -> pd.DataFrame:
+        """The changes that each component's members share and most other languages lack."""
+        return self._groups.innovations()
+
+    @cached_property
+    def observed(self) -> Dataset:
+        """The aligned words with all their changes, modelled or not."""
+        return observed_changes(self.fit)
+
+    @cached_property
+    def _groups(self) -> Groups:
+        return Groups(self.fit.dataset, self.fit.posterior, self.observed)
+
+    @cached_property
+    def _word_probabilities(self) -> Floats:
+        return softmax(self.fit.posterior.mean.log_joint(self.fit.dataset), axis=1)
 
 
 def write_interpretation(fit: Fit, folder: Path) -> None:

@@ -5,7 +5,7 @@ import pandas as pd
 
 from soundshift.arrays import Floats, Ints
 from soundshift.dialects.dataset import Dataset
-from soundshift.dialects.interpretation.modes import Modes
+from soundshift.dialects.posterior import Posterior
 from soundshift.dialects.saved import INTERVAL
 from soundshift.phonology.notation import rule
 
@@ -15,19 +15,18 @@ EXAMPLES_SHOWN = 3
 LEAST_TOKENS = 1.0
 
 
-def distinctive_changes(modes: Modes) -> pd.DataFrame:
+def distinctive_changes(dataset: Dataset, posterior: Posterior, words: Floats) -> pd.DataFrame:
     """Rank changes by the evidence, in nats, that their tokens give for a component.
 
-    Probabilities and intervals pool only those starts that found the component. A change is
-    listed if its whole interval lies above its probability elsewhere, so noise gets no rows.
+    `words` holds P(component | word). A change is listed if its
+    whole interval lies above its probability elsewhere, so noise gets no rows.
     """
-    dataset, words = modes.dataset, modes.word_probabilities
     tokens = (dataset.counts.T @ words).T
-    elsewhere = _probability_elsewhere(modes.reference.phi, dataset.context_totals(tokens))
+    elsewhere = _probability_elsewhere(posterior.mean.phi, dataset.context_totals(tokens))
     examples = _Examples(dataset)
     tables = []
-    for component, found in enumerate(modes.found.T):
-        draws = modes.posterior.phi[found, :, component].reshape(-1, len(dataset.changes))
+    for component in range(len(tokens)):
+        draws = posterior.phi[:, :, component].reshape(-1, len(dataset.changes))
         probability = draws.mean(axis=0, dtype=float)
         candidates = dataset.changes.assign(
             probability=probability,
@@ -54,6 +53,16 @@ def distinctive_changes(modes: Modes) -> pd.DataFrame:
         }
         tables.append(pd.DataFrame(columns))
     return pd.concat(tables, ignore_index=True).round(4)
+
+
+def component_columns(probabilities: Floats) -> dict[str, Floats | Ints]:
+    """Table columns for each word's likeliest component and its probability of every one."""
+    rounded = probabilities.round(4)
+    return {
+        "component": probabilities.argmax(axis=1) + 1,
+        "probability": rounded.max(axis=1),
+        **{f"component_{at}": column for at, column in enumerate(rounded.T, start=1)},
+    }
 
 
 def rules_of(dataset: Dataset, changes: Ints) -> np.ndarray:

@@ -4,16 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 from scipy.special import softmax
 
-from soundshift.arrays import Bools, Floats, Ints
+from soundshift.arrays import Bools, Floats
 from soundshift.dialects.dataset import Dataset
 from soundshift.dialects.posterior import SMALLEST_PROBABILITY, Draw, Posterior
 
 LEAST_OVERLAP = 0.7
-LANGUAGES_NAMED = 5
-LEAST_SHARE_NAMED = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,38 +58,3 @@ class Modes:
     def found(self) -> Bools:
         """By start and component, whether that start found the reference's component."""
         return self.overlap >= LEAST_OVERLAP
-
-    def recurrence(self) -> pd.DataFrame:
-        starts, components = self.overlap.shape
-        others = pd.DataFrame(self.overlap).drop(index=self.reference.start)
-        found_in = self.found.sum(axis=0)
-        return pd.DataFrame(
-            {
-                "component": np.arange(components) + 1,
-                "share": self.word_probabilities.mean(axis=0),
-                "starts": starts,
-                "found_in": found_in,
-                "recurs": found_in > max(starts / 2, 1),
-                "overlap": others.mean(),
-                "lowest_overlap": others.min(),
-                "reference_start": self.reference.start + 1,
-                "languages": [self._main_languages(shares) for shares in self.reference.theta.T],
-            }
-        ).round(4)
-
-    def _main_languages(self, shares: Floats) -> str:
-        names = self.dataset.languages["name"].to_numpy()
-        largest = np.argsort(-shares, kind="stable")[:LANGUAGES_NAMED]
-        return "; ".join(
-            f"{names[at]} {shares[at]:.0%}" for at in largest if shares[at] >= LEAST_SHARE_NAMED
-        )
-
-
-def component_columns(probabilities: Floats) -> dict[str, Floats | Ints]:
-    """Table columns for each word's likeliest component and its probability of every one."""
-    rounded = probabilities.round(4)
-    return {
-        "component": probabilities.argmax(axis=1) + 1,
-        "probability": rounded.max(axis=1),
-        **{f"component_{at}": column for at, column in enumerate(rounded.T, start=1)},
-    }

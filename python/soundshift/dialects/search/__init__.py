@@ -60,8 +60,10 @@ def _chosen(mixer: Mixer) -> tuple[Counts, str]:
     path = list(_descent(mixer, _distinct_groups(mixer, 2, MOST_CHOSEN)))[::-1]
     gain = np.array([mixer.evidence(counts) for counts in path])
     gain -= gain[0]
-    # The languages are known to differ, so one component is no answer.
-    best = 1 + int((gain - LEAST_GAIN * gain.max() * np.arange(len(gain)))[1:].argmax())
+    worth = gain - LEAST_GAIN * gain.max() * np.arange(len(gain))
+    # The languages are known to differ, so one component is no answer; nor is a group of none.
+    sizes = [at for at, (words, _) in enumerate(path) if len(set(words.sum(0).argmax(0))) > at > 0]
+    best = max(sizes, key=lambda at: worth[at], default=1)
     if best + 1 == len(mixer.tables.dataset.languages):
         why = "each language differs clearly from every other"
     else:

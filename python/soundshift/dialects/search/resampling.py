@@ -45,9 +45,11 @@ class Half:
         variance = score**2 @ (share * (1 - share) * words / np.maximum(words - 1, 1))
         return float(score[inside].sum() / np.sqrt(variance + 1e-9))
 
-    def finds(self, members: Bools, weights: Floats) -> bool:
+    def finds(self, members: Bools) -> bool:
         """Whether nearly these languages form a group that stands apart from its nearest."""
         sides = np.array([merge[:2] for merge in self.merges])
+        # A language with few words lands anywhere, which says little against a group.
+        weights = np.sqrt(self._counts.sum(axis=1) + 1)
         jaccard = ((sides & members) @ weights) / ((sides | members) @ weights)
         alike = np.flatnonzero(jaccard.max(axis=1) >= LEAST_JACCARD)
         return any(self.contrast(self.merges[at]) >= LEAST_Z for at in alike[::-1])
@@ -56,8 +58,7 @@ class Half:
 def halves(tables: Tables, count: int) -> Iterator[Half]:
     """Always the same halves, so that two users get one answer."""
     random, etymon = np.random.default_rng(0), tables.etymon
-    etymon_of_pair = np.unique([etymon, tables.dataset.word_language], axis=1)[0]
-    stratified = (np.bincount(etymon_of_pair) > 1)[etymon].mean() >= LEAST_SHARED
+    stratified = (tables.attested.sum(axis=0) > 1)[etymon].mean() >= LEAST_SHARED
     for _ in range(count // 2):
         chosen = (random.permutation(etymon.max() + 1) % 2 == 0)[etymon]
         yield from (Half(tables, side, stratified) for side in (chosen, ~chosen))
@@ -72,15 +73,23 @@ def languages_differ(tables: Tables) -> bool:
     return bool(np.mean(best) >= LEAST_Z)
 
 
+def has_support(tables: Tables, members: Bools, least: float) -> bool:
+    """Whether the group's support reaches `least`. It stops as soon as that is nearly sure."""
+    lead = 0.0
+    for count, half in enumerate(halves(tables, RESAMPLINGS), start=1):
+        lead += half.finds(members) - least
+        if lead**2 > LEAST_Z**2 * least * (1 - least) * count and count >= SCREENING_HALVES:
+            break
+    return lead >= 0
+
+
 def support(tables: Tables, groups: Bools) -> Floats:
     """For each row of `groups`, a mask of languages, the share of halves that find it."""
-    # A language with few words lands anywhere, which says little against a group.
-    weights = np.sqrt(tables.by_language().sum(axis=1) + 1)
     splits = groups.any(axis=1) & ~groups.all(axis=1)
     result = groups.all(axis=1).astype(float)
     if splits.any():
         found = [
-            [half.finds(members, weights) for members in groups[splits]]
+            [half.finds(members) for members in groups[splits]]
             for half in halves(tables, RESAMPLINGS)
         ]
         result[splits] = np.mean(found, axis=0)

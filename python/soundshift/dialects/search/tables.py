@@ -33,6 +33,11 @@ class Tables:
         return pd.factorize(words.get("etymon_id", words["etymon"]), sort=True)[0]
 
     @cached_property
+    def attested(self) -> csr_array:
+        """By language and etymon, whether the language has a word of it."""
+        return self._of_language @ membership(self.etymon, self.etymon.max() + 1).T > 0
+
+    @cached_property
     def _of_language(self) -> csr_array:
         return membership(self.dataset.word_language, len(self.dataset.languages))
 

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import linear_sum_assignment
 from scipy.special import softmax
 
 from soundshift.arrays import Floats
 from soundshift.dialects.dataset import Dataset
+from soundshift.dialects.matching import match
 from soundshift.dialects.posterior import Posterior
 from soundshift.dialects.terms.dimensions import CHANGE_AND_ENVIRONMENT, feature_codes
 
@@ -22,11 +22,12 @@ class Truth:
 
     def matched_to(self, posterior: Posterior) -> Truth:
         """The truth with its components in the order of a fit that has as many."""
-        overlap = posterior.theta.mean(axis=(0, 1)).T @ self.theta / len(self.theta)
-        overlap += (
-            np.sqrt(posterior.phi.mean(axis=(0, 1))) @ np.sqrt(self.phi.T) / self.phi[0].sum()
+        # A component that no language has is known only by its changes, so they count as much.
+        fitted, true = (
+            np.vstack([each.theta / len(each.theta), each.phi.T / each.phi[0].sum()])
+            for each in (posterior.mean, self)
         )
-        order = linear_sum_assignment(overlap, maximize=True)[1]
+        order = match(fitted, true)
         return Truth(self.theta[:, order], self.phi[order])
 
 

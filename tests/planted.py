@@ -55,6 +55,7 @@ def planted_dataset(theta, phi, words=600, seed=0):
         {"language": names, "name": names, "latitude": np.nan, "longitude": np.nan}
     )
     table = pd.DataFrame(rows, columns=["word_id", "language", "etymon", "reflex"])
+    table = table.assign(etymon_id=table["etymon"], marked_loan=False)
     return Dataset(table, changes, tokens, languages)
 
 

@@ -26,7 +26,9 @@ def example():
 
 @pytest.fixture(scope="module")
 def polynesian(shared_data):
-    return soundshift.prepare(shared_data / "cldf/walworthpolynesian", ancestor="Polynesian").dataset
+    return soundshift.prepare(
+        shared_data / "cldf/walworthpolynesian", ancestor="Polynesian"
+    ).dataset
 
 
 @pytest.mark.parametrize(("words", "languages", "groups"), [(16_000, 200, 4), (3000, 21, 7)])
@@ -34,7 +36,7 @@ def test_the_data_choose_the_simulated_number_of_groups(words, languages, groups
     simulated = simulate(words, languages, groups, seed=3)
     dataset = soundshift.prepare(simulated.pairs).dataset
     mode = find_mode(dataset)
-    assert mode.K == groups
+    assert groups == mode.K
     truth = simulated.true_theta.pivot(index="language", columns="component", values="share")
     truth = truth.loc[dataset.languages["language"]].to_numpy()
     assert np.minimum(truth, mode.theta[:, match(truth, mode.theta)]).sum(axis=1).mean() > 0.93

@@ -32,6 +32,11 @@ class Dataset:
         return pd.Index(self.languages["language"]).get_indexer(self.words["language"])
 
     @cached_property
+    def word_etymon(self) -> Ints:
+        """Etyma are numbered in the order of their forms, whatever the order of the input."""
+        return self.words.groupby(["etymon", "etymon_id"]).ngroup().to_numpy()
+
+    @cached_property
     def change_context(self) -> Ints:
         return self.changes["context_id"].to_numpy() - 1
 

@@ -3,10 +3,9 @@
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 from scipy.sparse import csr_array
 
-from soundshift.arrays import Floats, Ints
+from soundshift.arrays import Floats
 from soundshift.dialects.dataset import Dataset
 from soundshift.dialects.evaluation.baselines import membership
 
@@ -21,16 +20,10 @@ class Tables:
     """
 
     def __init__(self, dataset: Dataset) -> None:
-        self.dataset = dataset
+        self.dataset, self.etymon = dataset, dataset.word_etymon
         self.shift = dataset.changes.groupby(["source", "outcome"]).ngroup().to_numpy()
         self._by_shift = membership(self.shift, self.shift.max() + 1)
         self._by_context = membership(dataset.change_context, len(dataset.context_start))
-
-    @cached_property
-    def etymon(self) -> Ints:
-        """Each word's etymon, numbered whatever the order of the input."""
-        words = self.dataset.words
-        return pd.factorize(words.get("etymon_id", words["etymon"]), sort=True)[0]
 
     @cached_property
     def attested(self) -> csr_array:

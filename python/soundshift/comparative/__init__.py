@@ -1,4 +1,4 @@
-"""Cognate sets, correspondences and sound laws: what both models need."""
+"""Cognate sets, correspondences, sound laws and trees: what both models need."""
 
 from soundshift.loading import attach
 

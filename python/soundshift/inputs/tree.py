@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
 
@@ -17,6 +17,9 @@ class Tree:
 
     names: tuple[str, ...]
     parents: tuple[int, ...]
+    # Of the branch above each node, in a tree that was inferred.
+    lengths: tuple[float, ...] = field(default=(), compare=False)
+    support: tuple[float | None, ...] = field(default=(), compare=False)
 
     @classmethod
     def grow(cls, root: str, neighbours: Mapping[str, Sequence[str]]) -> Tree:
@@ -60,12 +63,15 @@ class Tree:
         return found
 
     def newick(self, keep: Collection[str] | None = None) -> str:
-        """The tree as Newick text. With `keep`, spare names are left out unless they are in it."""
+        """The tree as Newick text. With `keep`, spare names not in it give way to the support."""
         nodes: dict[str, Node] = {}
-        for name in reversed(self.names):
+        for k, name in reversed([*enumerate(self.names)]):
+            label, support = name, self.support[k] if self.support else None
+            if keep is not None and name not in keep and _SPARE_NAME.fullmatch(name):
+                label = "" if support is None else f"{support:.2f}"
+            length = f"{self.lengths[k]:.4f}" if self.lengths and k else None
             below = [nodes[child] for child in self.branches[name]]
-            shown = keep is None or name in keep or not _SPARE_NAME.fullmatch(name)
-            nodes[name] = Node(name if shown else "", descendants=below, auto_quote=True)
+            nodes[name] = Node(label, length, descendants=below, auto_quote=True)
         return f"{nodes[self.root].newick};"
 
 

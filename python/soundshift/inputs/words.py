@@ -32,6 +32,7 @@ class WordTable:
     columns: Mapping[str, str] = field(default_factory=dict)  # which served in each role
     options: Mapping[str, Any] = field(default_factory=dict)  # those that it was read with
     built_in: str = ""  # `example` or `cdial`
+    set_aside: Sequence[Word] = ()  # the words behind the rows that `dropping` added to `dropped`
 
     @property
     def has_etyma(self) -> bool:
@@ -83,13 +84,14 @@ class WordTable:
 
     def dropping(self, reason_for: Callable[[Word], str | None]) -> Self:
         """Without the words for which there is a reason."""
-        kept, dropped = [], list(self.dropped)
+        kept, dropped, aside = [], list(self.dropped), list(self.set_aside)
         for word in self.words:
             if reason := reason_for(word):
                 dropped.append(word.dropped(reason))
+                aside.append(word)
             else:
                 kept.append(word)
-        return replace(self, words=kept, dropped=dropped)
+        return replace(self, words=kept, dropped=dropped, set_aside=aside)
 
     def only(self, languages: Collection[str], reason: str) -> Self:
         """Without the attested words of other languages."""

@@ -20,7 +20,9 @@ _GUARD = re.compile(f"^'(?={_FORMULA})")
 def write_table(table: pd.DataFrame, path: Path) -> None:
     """Write a table, with an apostrophe before any text that a spreadsheet would run."""
     with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file, lineterminator="\n")
+        writer = csv.writer(
+            file, delimiter="\t" if path.suffix == ".tsv" else ",", lineterminator="\n"
+        )
         writer.writerow(map(_guard, table.columns))
         writer.writerows(zip(*(_cells(column) for _, column in table.items()), strict=True))
 

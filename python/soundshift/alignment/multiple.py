@@ -58,6 +58,32 @@ def align(forms: Ints, scores: Floats) -> Columns:
     return Columns(sounds, starts)
 
 
+def extend(columns: Columns, words: Ints, scores: Floats) -> Columns:
+    """With one more language, whose `words` (set × position) leave the others as they stand."""
+    gap, owner, (old, starts) = len(scores) - 1, columns.owner, columns
+    before, lengths = np.diff(starts) - 1, np.count_nonzero(words, axis=1)
+    widths, moved = np.where(before, before, lengths), np.arange(len(old)) - starts[owner]
+    places, sets = np.indices(words.shape)[1], np.flatnonzero(before * lengths)
+    for first in range(0, len(sets), _SETS_IN_A_BATCH):
+        batch = sets[first : first + _SETS_IN_A_BATCH]
+        span = np.arange(before[batch].max())
+        rows = starts[batch, None] + np.minimum(span, before[batch, None])
+        cells = old[rows].transpose(0, 2, 1)
+        held = (cells > 0) & (cells < gap)
+        lattice = _against_columns(cells * held, span * held, held.any(2), words[batch], scores)
+        of_old, of_new, widths[batch] = _merged(lattice)
+        moved[rows], places[batch, : len(of_new)] = of_old.T, of_new.T
+    moved[starts[1:] - 1] = widths
+    attested = np.column_stack([old[starts[:-1]] >= 0, lengths > 0])
+    sounds = np.where(np.repeat(attested, widths + 1, axis=0), np.int32(gap), np.int32(ABSENT))
+    starts = np.append(0, np.cumsum(widths + 1))
+    sounds[starts[owner] + moved, :-1] = old
+    word, position = np.nonzero(words)
+    sounds[starts[word] + places[word, position], -1] = words[word, position]
+    sounds[starts[word + 1] - 1, -1] = 0
+    return Columns(sounds, starts)
+
+
 def align_sets(sets: Sequence[Sequence[Segments]]) -> list[list[Segments]]:
     """Each set's words with `-` for gaps, by scores learned from all of them."""
     forms = [form for members in sets for form in members]

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import cdist
 
 from soundshift.alignment.multiple import Columns
 from soundshift.arrays import Floats, Ints
@@ -12,11 +14,12 @@ from soundshift.inputs.words import WordTable
 
 RESAMPLINGS = 100
 MOST_BLOCKS = 250  # Beyond so many, concepts are resampled in blocks.
+LEAST_BLOCKS, MOST_CELLS = 8, 10_000_000  # Over 200 languages get fewer blocks, to bound memory.
 # A correspondence seen n times counts n / (n + this): once if it is regular, and little if not.
 HALF_REGULAR = 5
 # The least spread of each kind of distance, about a third of that in real families. Without it, a
 # single word could weigh as much as all the evidence of the other kind.
-LEAST_SPREAD = np.array([0.02, 0.002])
+LEAST_SPREAD = np.array([0.02, 0.002, 0.02])
 
 
 @dataclass(frozen=True)
@@ -31,10 +34,12 @@ class Relatedness:
         cls, table: WordTable, languages: Sequence[str], columns: Columns, gap: int
     ) -> Relatedness:
         """`columns` aligns the words of `languages` in `table.sets`."""
-        blocks = concept_blocks(table)
-        size = (2, blocks.max() + 1, len(languages), len(languages))
+        blocks = concept_blocks(table) % max(MOST_CELLS // len(languages) ** 2, LEAST_BLOCKS)
+        # Sets that a program found are checked against the likeness of the words themselves.
+        kinds = 3 if table.options.get("cognates") == "found" else 2
+        size = (kinds, blocks.max() + 1, len(languages), len(languages))
         differences, chances = np.zeros(size, np.float32), np.zeros(size, np.float32)
-        _count_replacements(table, languages, blocks, differences[0], chances[0])
+        _compare_synonyms(table, languages, blocks, differences[::2], chances[::2])
         _count_changes(columns.sounds, gap, blocks[columns.owner], differences[1], chances[1])
         return cls(differences, chances)
 
@@ -46,7 +51,7 @@ class Relatedness:
             for counts in (self.differences, self.chances)
         )
         total, pairs = np.zeros(chances.shape[1:]), ~np.eye(chances.shape[1], dtype=bool)
-        for differing, tried, least in zip(differences, chances, LEAST_SPREAD, strict=True):
+        for differing, tried, least in zip(differences, chances, LEAST_SPREAD, strict=False):
             if (known := pairs & (tried > 0)).any():
                 shares = differing[known] / tried[known]
                 # Languages with nothing to compare are as far apart as any.
@@ -68,23 +73,33 @@ def concept_blocks(table: WordTable) -> Ints:
     return np.unique(names, return_inverse=True)[1] % MOST_BLOCKS
 
 
-def _count_replacements(
+def _compare_synonyms(
     table: WordTable, languages: Sequence[str], blocks: Ints, differences: Floats, chances: Floats
 ) -> None:
-    """The concepts for which two languages have words, and those with none in one set."""
+    """The concepts for which two languages have words, and those with none in one set.
+
+    If the arrays have a second kind, it is the edit distance between the nearest words.
+    """
     place = {language: k for k, language in enumerate(languages)}
     numbers = {each.id: k for k, each in enumerate(table.sets)}
     concepts = defaultdict(list)
     for word in table.words:
         if word.concept and word.segments and word.language in place:
-            concepts[word.concept].append((place[word.language], numbers[word.cognate_set]))
+            concepts[word.concept].append(
+                (place[word.language], numbers[word.cognate_set], word.segments)
+            )
     for words in concepts.values():
-        speakers, sets = np.transpose(words)
+        speakers, sets, forms = zip(*sorted(words), strict=True)
         has = np.zeros((len(place), len(set(sets))), np.float32)
         has[speakers, np.unique(sets, return_inverse=True)[1]] = 1
         both = np.outer(has.any(axis=1), has.any(axis=1))
-        chances[blocks[sets[0]]] += both
-        differences[blocks[sets[0]]] += both & (has @ has.T == 0)
+        chances[:, blocks[sets[0]]] += both
+        differences[0, blocks[sets[0]]] += both & (has @ has.T == 0)
+        if len(differences) > 1:
+            present, first = np.unique(speakers, return_index=True)
+            edits = cdist(forms, forms, scorer=Levenshtein.normalized_distance)
+            nearest = np.minimum.reduceat(np.minimum.reduceat(edits, first), first, axis=1)
+            differences[1, blocks[sets[0]], *np.ix_(present, present)] += nearest
 
 
 def _count_changes(

@@ -15,18 +15,19 @@ from soundshift.dialects.dataset import Dataset
 from soundshift.dialects.evaluation.baselines import strong_log_lik
 from soundshift.dialects.folds import holdout_mask
 from soundshift.dialects.interpretation import TABLES, write_interpretation
+from soundshift.dialects.interpretation.hierarchy import hierarchy
 from soundshift.dialects.posterior import log_predictive
 from soundshift.dialects.preparing import PREPARED_FILES, Prepared
 from soundshift.dialects.sampling.diagnostics import convergence_table, diagnose
 from soundshift.dialects.sampling.inference import fingerprint, infer
 from soundshift.dialects.sampling.problem import Problem
-from soundshift.dialects.saved import FIT_FILES, Fit, load_fit
+from soundshift.dialects.saved import FIT_FILES, HIERARCHY_FILE, Fit, load_fit
 from soundshift.dialects.settings import Settings
 from soundshift.storage.folder import holds, read_record, replacing, scratch_in
 from soundshift.storage.tables import write_table
 
 _PACKAGES = ("cmdstanpy", "numpy", "scipy", "pandas", "lingpy")
-FITTED_FILES = (*PREPARED_FILES, *FIT_FILES, *(f"{name}.csv" for name in TABLES))
+FITTED_FILES = (*PREPARED_FILES, *FIT_FILES, HIERARCHY_FILE, *(f"{name}.csv" for name in TABLES))
 
 
 def fit_prepared(
@@ -58,7 +59,8 @@ def fit_prepared(
         if holdout:
             heldout["log_lik"] = log_predictive(posterior, test)
             run["heldout"] = _losses(heldout, train, test)
-        result = Fit(dataset, posterior, table, heldout, run, folder, prepared.alignments)
+        nesting = hierarchy(prepared.corpus, list(dataset.languages["language"]))
+        result = Fit(dataset, posterior, table, heldout, run, folder, prepared.alignments, nesting)
         if folder:
             result = replace(result, run=_save(result, prepared, convergence, folder))
             shutil.rmtree(scratch_in(folder, "starts"), ignore_errors=True)

@@ -51,6 +51,7 @@ class Prepared:
     alignments: pd.DataFrame
     dropped: pd.DataFrame
     details: dict[str, Any]
+    corpus: WordTable
 
     def write(self, folder: Path) -> None:
         for name, table in zip(ALIGNMENT_FILES, (self.alignments, self.dropped), strict=True):
@@ -110,7 +111,7 @@ class Selection:
             "segments": " ".join(sorted(sources)) if sources else "all",
         }
         tables = pair_table(corpus.pairs, aligned), dropped_table(dropped + unseen)
-        return Prepared(dataset, *tables, corpus.details(**options))
+        return Prepared(dataset, *tables, corpus.details(**options), corpus)
 
     def _sources(self, corpus: WordTable, as_in_paper: bool) -> set[str] | None:
         wanted = self.segments or (PAPER_SOURCES if as_in_paper else "all")

@@ -18,6 +18,7 @@ from soundshift.storage.folder import Record, read_record
 from soundshift.storage.tables import read_table, write_table
 
 DRAWS_FILE = "posterior.nc"
+HIERARCHY_FILE = "hierarchy.nwk"
 FIT_FILES = ("theta.csv", "phi.csv", "relevance.csv", "scales.csv", "starts.csv", DRAWS_FILE)
 INTERVAL = (0.05, 0.95)
 
@@ -36,6 +37,7 @@ class Fit:
     run: Record
     folder: Path | None = None
     alignments: pd.DataFrame | None = None
+    hierarchy: str = ""  # Newick text. Folders of 0.2.0 have none.
 
     @property
     def model(self) -> str:
@@ -88,6 +90,8 @@ class Fit:
             write_table(getattr(self, name), folder / f"{name}.csv")
         if len(self.heldout):
             write_table(self.heldout, folder / "heldout.csv")
+        if self.hierarchy:
+            (folder / HIERARCHY_FILE).write_text(f"{self.hierarchy}\n", encoding="utf-8")
         # Built in memory, because HDF5 can crash the process when the disk fills up under it.
         netcdf = self.to_arviz().to_netcdf(engine="h5netcdf")
         (folder / DRAWS_FILE).write_bytes(netcdf)
@@ -162,4 +166,8 @@ def load_fit(folder: str | PathLike[str]) -> Fit:
     if heldout:
         scores = read_table(folder / "heldout.csv", ["log_lik"])
     starts = pd.read_csv(folder / "starts.csv")
-    return Fit(Dataset.read(folder), posterior, starts, scores, run, folder)
+    nesting = ""
+    if HIERARCHY_FILE in run["files"]:
+        read_record(folder, [HIERARCHY_FILE])
+        nesting = (folder / HIERARCHY_FILE).read_text(encoding="utf-8").strip()
+    return Fit(Dataset.read(folder), posterior, starts, scores, run, folder, hierarchy=nesting)

@@ -119,8 +119,11 @@ class WordTable:
                 dropped.append(_as_etymon(word, "its cognate set already has a proto-form"))
             elif word.cognate_set not in continued:
                 dropped.append(_as_etymon(word, "the proto-form has no reflex"))
+        aside = [*usable.set_aside, *(w for w in usable.words if w.cognate_set not in etyma)]
         languages = {each: place for each, place in self.languages.items() if each != code}
-        return replace(self, words=words, languages=languages, dropped=dropped)._nonempty()
+        return replace(
+            self, words=words, languages=languages, dropped=dropped, set_aside=aside
+        )._nonempty()
 
     def in_sets(self) -> Self:
         """The first inherited form of each language in each set. Etyma become a language."""

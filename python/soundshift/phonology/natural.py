@@ -1,4 +1,4 @@
-"""Natural classes, under the names that linguists give them: `V`, `C[voiceless stop]`, `V[-low]`."""
+"""Natural classes, as linguists name them: `V`, `C[voiceless stop]`, `V[-low]`."""
 
 import unicodedata
 from collections.abc import Iterator, Sequence

@@ -1,0 +1,1 @@
+"""Sound laws: their notation, running them, and finding them."""

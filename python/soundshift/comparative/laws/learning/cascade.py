@@ -1,0 +1,172 @@
+"""The laws found so far, with every word's form after each of them."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from soundshift.arrays import Floats, Ints
+from soundshift.comparative.laws.learning import kernels
+from soundshift.comparative.laws.learning.sounds import GAP_COST, UNLIKE, Sounds, Test
+from soundshift.phonology.segments import Segments
+
+type Codes = tuple[int, ...]
+type Shift = tuple[Codes, Codes]  # A source and its outcome.
+
+MOST_LAWS = 600
+_ROOM_TO_GROW = 5
+# A word's loss in nats: so much for each error, and more for the first ones, which cost it its
+# regularity. A word with many errors is probably no reflex of this etymon, and should weigh less.
+_PER_ERROR, _FOR_BEING_WRONG, _FADING = 2.5, 6.0, 0.4
+
+
+class Draft(NamedTuple):
+    """A law in numbers. Its sources are all of one length."""
+
+    shifts: tuple[Shift, ...]
+    tests: tuple[Test, ...] = ()
+
+
+class Cascade:
+    """Each law has a slot, and `order` lists the slots. Slot 0 comes first, and holds the etyma.
+
+    A law's position is the number of laws before it.
+    """
+
+    def __init__(self, pairs: list[tuple[Segments, Segments]], sounds: Sounds) -> None:
+        width = max(len(form) for pair in pairs for form in pair) + 1 + _ROOM_TO_GROW
+        self.sounds, self.drafts = sounds, dict[int, Draft]()
+        self.order = np.zeros(1, np.int64)
+        self.words = np.arange(len(pairs))
+        self.reflexes = sounds.encode([reflex for _, reflex in pairs], width)
+        self.stages = np.zeros((MOST_LAWS + 1, len(pairs), width), np.int16)
+        self.stages[0] = sounds.encode([etymon for etymon, _ in pairs], width)
+        self.etyma = np.unique(self.stages[0], axis=0, return_inverse=True)[1].ravel()
+        self.touched = np.zeros((MOST_LAWS + 1, len(pairs)), bool)
+        self._holds = np.zeros((MOST_LAWS + 1, len(pairs)), np.int64)
+        self.strictness = 1.0  # What share of its loss counts, for a word that a law would spoil.
+        self.distances = np.zeros(len(pairs), np.int64)
+        errors = np.arange((width + 1) * UNLIKE) / GAP_COST
+        self.losses = _PER_ERROR * errors + _FOR_BEING_WRONG * (1 - _FADING**errors)
+        self._laws = np.zeros((MOST_LAWS + 1, kernels.STOPS + sounds.size), np.int64)
+        self._judging = (sounds.kinds, self.reflexes, sounds.costs, np.zeros((5, width), np.int16))
+        self._site_room = np.empty((len(pairs) * width, kernels.PLACES + 2), np.int16)
+        self._sites: dict[tuple[int, Codes], Ints] = {}
+        self._rows: dict[Draft, Ints] = {}
+        self._rederive(self.words, 0)
+
+    def __len__(self) -> int:
+        return len(self.order) - 1
+
+    @property
+    def loss(self) -> float:
+        return float(self.losses[self.distances].sum())
+
+    def forms(self, position: int) -> Ints:
+        return self.stages[self.order[position]]
+
+    def slots(self) -> list[int]:
+        return self.order[1:].tolist()
+
+    def after(self, slot: int) -> int:
+        """The position just after the law in this slot."""
+        return int((self.order == slot).argmax())
+
+    def insert(self, draft: Draft, position: int, slot: int = 0) -> int:
+        slot = slot or next(free for free in range(1, MOST_LAWS + 1) if free not in self.drafts)
+        changed, _ = self.trial(draft, position)
+        self.drafts[slot], self._laws[slot] = draft, self._row(draft)
+        self.stages[slot], self.touched[slot] = self.forms(position), False
+        self._holds[slot] = self._holds[self.order[position]]
+        self.order = np.concatenate(
+            [self.order[: position + 1], [slot], self.order[position + 1 :]]
+        )
+        self._rederive(changed, position)
+        return slot
+
+    def remove(self, slot: int) -> tuple[Draft, int]:
+        position = self.after(slot) - 1
+        self.order = self.order[self.order != slot]
+        self._rederive(np.flatnonzero(self.touched[slot]), position)
+        return self.drafts.pop(slot), position
+
+    def trial(self, draft: Draft, position: int) -> tuple[Ints, Floats]:
+        """The words that one more law would change, and what each would gain by it."""
+        row, holds = self._row(draft), self._holds[self.order[position]]
+        words = np.flatnonzero(
+            (holds & row[kernels.NEEDS] != 0) & (holds & row[kernels.ALSO_NEEDS] != 0)
+        )
+        found = self._distances_after(row, position, words, np.zeros(len(words), np.int64))
+        return words[found >= 0], self.gains(words[found >= 0], found[found >= 0])
+
+    def site_gains(self, shift: Shift, position: int, words: Ints, at: Ints) -> Floats:
+        """What each of these words would gain by a change at one place alone."""
+        found = self._distances_after(self._row(Draft((shift,))), position, words, at)
+        return self.gains(words, found) * (found >= 0)
+
+    def gains(self, words: Ints, distances: Ints) -> Floats:
+        gains = self.losses[self.distances[words]] - self.losses[distances]
+        return np.where(gains < 0, self.strictness * gains, gains)
+
+    def gains_by_position(self, draft: Draft) -> Floats:
+        gains, past = (
+            np.zeros(len(self.order)),
+            (self.stages, self._holds, self.touched, self.words),
+        )
+        laws, state = (self._row(draft), self._laws, self.order), (self.distances, self.losses)
+        kernels.gains_by_position(*past, *laws, *self._judging, *state, self.strictness, gains)
+        return gains
+
+    def best_position(self, draft: Draft, usual: int) -> int:
+        """Of the positions at which a law gains most, the nearest to the usual one."""
+        gains = self.gains_by_position(draft)
+        best = np.flatnonzero(gains > gains.max() - 1e-6)
+        return int(best[np.abs(best - usual).argmin()])
+
+    def sites(self, source: Codes, position: int) -> Ints:
+        """Each place where the source stands: what is around it, then its word and position."""
+        if (position, source) not in self._sites:
+            codes, room, needs = np.array(source, np.int64), self._site_room, _bits(source)
+            words = np.flatnonzero(self._holds[self.order[position]] & needs == needs)
+            count = kernels.find_sites(self.forms(position), words, codes, self.sounds.kinds, room)
+            self._sites[position, source] = room[:count].copy()
+        return self._sites[position, source]
+
+    def _distances_after(self, law: Ints, position: int, words: Ints, only: Ints) -> Ints:
+        found, later = np.empty(len(words), np.int64), self.order[position + 1 :]
+        laws = (law, self._laws, later)
+        kernels.distances_after(self.forms(position), words, only, *laws, *self._judging, found)
+        return found
+
+    def _rederive(self, words: Ints, position: int) -> None:
+        self._sites.clear()
+        past, laws = (
+            (self.stages, self._holds, self.touched),
+            (self._laws, self.order, position + 1),
+        )
+        kernels.rederive(*past, words, *laws, *self._judging, self.distances)
+
+    def _row(self, draft: Draft) -> Ints:
+        if draft in self._rows:
+            return self._rows[draft]
+        row = self._rows[draft] = np.zeros(self._laws.shape[1], np.int64)
+        row[kernels.STOPS :] = stops = self.sounds.stops(draft.tests)
+        sources = [source for source, _ in draft.shifts]
+        needs = [[source[at] for source in sources] for at in range(len(sources[0]))] or [[0]]
+        needs += [
+            np.flatnonzero(~stops >> test.place & 1).tolist()
+            for test in draft.tests
+            if test.place < kernels.VOWEL_COUNT and not test.unless
+        ]
+        rarest = min(needs[1:] or needs, key=lambda codes: (0 in codes, len(codes)))
+        used = sum({1 << test.place for test in draft.tests})
+        row[: kernels.CHANGES] = _bits(needs[0]), _bits(rarest), len(sources), len(sources[0]), used
+        shifts = row[kernels.CHANGES : kernels.STOPS].reshape(-1, kernels.CHANGE_WIDTH)
+        for into, (source, outcome) in zip(shifts, draft.shifts, strict=False):
+            into[: len(source)] = source
+            into[kernels.LONGEST_SOURCE :][: len(outcome) + 1] = len(outcome), *outcome
+        return row
+
+
+def _bits(codes: Iterable[int]) -> int:
+    return sum({1 << code % kernels.BITS for code in codes})

@@ -1,0 +1,259 @@
+"""The compiled loops of the search, which derives millions of words.
+
+A word is a row that holds its length and then its sounds. A law is a row too: a header, its
+changes, and for each sound a bit for every place where that sound stops the law.
+"""
+
+import numpy as np
+
+from soundshift.arrays import Bools, Floats, Ints
+from soundshift.compiling import inner, kernel
+
+# What a condition can look at: a neighbour, the sound across a consonant or a vowel, the nearest
+# vowel, the number of vowels, each to the left and to the right; and if the syllable is closed.
+NEIGHBOUR, ACROSS_CONSONANT, ACROSS_VOWEL, NEAREST_VOWEL, VOWEL_COUNT, CLOSED = range(0, 12, 2)
+LEFT, RIGHT, PLACES = 0, 1, CLOSED + 1
+MOST_VOWELS_COUNTED = 3
+IS_CONSONANT, IS_VOWEL = 1, 2
+
+# A word must have a sound from each of two sets, as 63 bits, for a law to be worth trying on it.
+NEEDS, ALSO_NEEDS, CHANGE_COUNT, SOURCE_LENGTH, PLACES_USED, CHANGES = range(6)
+MOST_CHANGES, LONGEST_SOURCE, LONGEST_OUTCOME = 32, 3, 4
+CHANGE_WIDTH = LONGEST_SOURCE + 1 + LONGEST_OUTCOME
+STOPS = CHANGES + MOST_CHANGES * CHANGE_WIDTH
+BITS = 63
+_UNFORGIVEN = 0.1
+
+
+@inner
+def _look(word: Ints, start: int, end: int, place: int, kinds: Ints) -> int:
+    """What stands at a place around `word[start:end]`: 0 for an edge, the last code for nothing."""
+    length, nothing, what = word[0], len(kinds) - 1, place & ~RIGHT
+    at, step = (end, 1) if place & RIGHT or place == CLOSED else (start - 1, -1)
+    beside = word[at] if 1 <= at <= length else 0
+    if what == NEIGHBOUR:
+        return beside
+    if what not in (NEAREST_VOWEL, VOWEL_COUNT):
+        across = word[at + step] if beside and 1 <= at + step <= length else 0
+        if what == CLOSED:
+            return int(kinds[beside] == IS_CONSONANT and kinds[across] != IS_VOWEL)
+        between = IS_CONSONANT if what == ACROSS_CONSONANT else IS_VOWEL
+        return across if kinds[beside] == between else nothing
+    count = 0
+    while 1 <= at <= length and count < MOST_VOWELS_COUNTED:
+        if kinds[word[at]] == IS_VOWEL:
+            if what == NEAREST_VOWEL:
+                return word[at]
+            count += 1
+        at += step
+    return nothing if what == NEAREST_VOWEL else count
+
+
+@inner
+def _change_at(word: Ints, at: int, law: Ints, kinds: Ints) -> int:
+    """Where in the law's row the change lies that happens here; 0 if none does."""
+    span = law[SOURCE_LENGTH]
+    for change in range(CHANGES, CHANGES + law[CHANGE_COUNT] * CHANGE_WIDTH, CHANGE_WIDTH):
+        matched = 0
+        while matched < span and word[at + matched] == law[change + matched]:
+            matched += 1
+        if matched == span:
+            for place in range(PLACES):
+                bit = law[PLACES_USED] & (1 << place)
+                if bit and law[STOPS + _look(word, at, at + span, place, kinds)] & bit:
+                    return 0
+            return change
+    return 0
+
+
+@inner
+def _copy(word: Ints, into: Ints) -> None:
+    for at in range(word[0] + 1):
+        into[at] = word[at]
+
+
+@inner
+def _apply(word: Ints, law: Ints, kinds: Ints, into: Ints, only: int) -> bool:
+    """Write the changed word `into` another row, if it changes. `only` may name the one place."""
+    length, span = word[0], law[SOURCE_LENGTH]
+    at, read, written = max(only, 1), 1, 1
+    last = only if only else length + 1 - span
+    changed = False
+    while at <= last:
+        change = 0
+        if span == 0 or law[NEEDS] >> (word[at] % BITS) & 1:
+            change = _change_at(word, at, law, kinds)
+        if not change:
+            at += 1
+            continue
+        outcome = change + LONGEST_SOURCE
+        if written + law[outcome] + length + 1 - read - span > len(into):
+            return False
+        for kept in range(read, at):
+            into[written + kept - read] = word[kept]
+        written += at - read
+        for new in range(law[outcome]):
+            into[written + new] = law[outcome + 1 + new]
+        written, read, changed = written + law[outcome], at + span, True
+        at += max(span, 1)
+    if changed:
+        for kept in range(read, length + 1):
+            into[written + kept - read] = word[kept]
+        into[0] = written + length - read
+    return changed
+
+
+@inner
+def _sounds(word: Ints) -> int:
+    bits = 1
+    for at in range(1, word[0] + 1):
+        bits |= 1 << (word[at] % BITS)
+    return bits
+
+
+@inner
+def _may_apply(has: int, laws: Ints, slot: int) -> bool:
+    return has & laws[slot, NEEDS] != 0 and has & laws[slot, ALSO_NEEDS] != 0
+
+
+@inner
+def _finish(word: Ints, spare: Ints, laws: Ints, order: Ints, first: int, kinds: Ints) -> None:
+    """Put a word through the laws from `order[first]` on."""
+    has = _sounds(word)
+    for step in range(first, len(order)):
+        slot = order[step]
+        if _may_apply(has, laws, slot) and _apply(word, laws[slot], kinds, spare, np.int64(0)):
+            _copy(spare, word)
+            has = _sounds(word)
+
+
+@inner
+def _distance(word: Ints, reflex: Ints, costs: Ints, row: Ints) -> int:
+    """Weighted edit distance, where sound 0 is the gap. What the two share at each end is free."""
+    first, height, width = 1, np.int64(word[0]), np.int64(reflex[0])
+    while first <= min(height, width) and word[first] == reflex[first]:
+        first += 1
+    while first <= min(height, width) and word[height] == reflex[width]:
+        height, width = height - 1, width - 1
+    row[first - 1] = 0
+    for j in range(first, width + 1):
+        row[j] = row[j - 1] + costs[0, reflex[j]]
+    for i in range(first, height + 1):
+        corner, lost = row[first - 1], costs[word[i], 0]
+        row[first - 1] += lost
+        for j in range(first, width + 1):
+            gapped = min(row[j] + lost, row[j - 1] + costs[0, reflex[j]])
+            corner, row[j] = row[j], min(gapped, corner + costs[word[i], reflex[j]])
+    return row[width]
+
+
+@kernel
+def distances_after(
+    forms: Ints, words: Ints, only: Ints, law: Ints, laws: Ints, order: Ints, kinds: Ints,
+    reflexes: Ints, costs: Ints, scratch: Ints, found: Ints,
+) -> None:  # fmt: skip
+    """How far each word ends from its reflex after `law` and then `order`; -1 if `law` passes."""
+    word, spare, row = scratch[0], scratch[1], scratch[2]
+    for k in range(len(words)):
+        found[k] = -1
+        if _apply(forms[words[k]], law, kinds, word, only[k]):
+            _finish(word, spare, laws, order, np.int64(0), kinds)
+            found[k] = _distance(word, reflexes[words[k]], costs, row)
+
+
+@kernel
+def rederive(
+    stages: Ints, holds: Ints, touched: Bools, words: Ints, laws: Ints, order: Ints, first: int,
+    kinds: Ints, reflexes: Ints, costs: Ints, scratch: Ints, distances: Ints,
+) -> None:  # fmt: skip
+    """Bring these words up to date from `order[first]` on. `order[0]` holds the etyma."""
+    for w in words:
+        word = stages[order[first - 1], w]
+        has = holds[order[first - 1], w] = _sounds(word)
+        for step in range(first, len(order)):
+            slot, into = order[step], stages[order[step], w]
+            changed = _may_apply(has, laws, slot) and _apply(
+                word, laws[slot], kinds, into, np.int64(0)
+            )
+            touched[slot, w] = changed
+            if changed:
+                word, has = into, _sounds(into)
+            else:
+                _copy(word, into)
+            holds[slot, w] = has
+        distances[w] = _distance(word, reflexes[w], costs, scratch[2])
+
+
+@kernel
+def gains_by_position(
+    stages: Ints, holds: Ints, touched: Bools, words: Ints, law: Ints, laws: Ints, order: Ints,
+    kinds: Ints, reflexes: Ints, costs: Ints, scratch: Ints, distances: Ints, losses: Floats,
+    strictness: float, gains: Floats,
+) -> None:  # fmt: skip
+    """What a law would gain after each law in `order`. Laws that it commutes with cost no work."""
+    word, spare, row, result, carried = scratch[0], scratch[1], scratch[2], scratch[3], scratch[4]
+    for w in words:
+        applies, gain, has = False, 0.0, 0
+        for step in range(len(order)):
+            slot, same = order[step], False
+            moved = step == 0 or touched[slot, w]
+            if applies:
+                passed = True
+                if _may_apply(has, laws, slot):
+                    passed = not _apply(result, laws[slot], kinds, carried, np.int64(0))
+                if passed and not moved:
+                    gains[step] += gain
+                    continue
+                if passed:
+                    _copy(result, carried)
+                same = True
+            elif not moved:
+                continue
+            applies = holds[slot, w] & law[NEEDS] != 0 and holds[slot, w] & law[ALSO_NEEDS] != 0
+            applies = applies and _apply(stages[slot, w], law, kinds, result, np.int64(0))
+            if applies:
+                has = _sounds(result)
+                for at in range(result[0] + 1):
+                    same = same and result[at] == carried[at]
+                if not same:
+                    _copy(result, word)
+                    _finish(word, spare, laws, order, step + 1, kinds)
+                    gain = losses[distances[w]] - losses[_distance(word, reflexes[w], costs, row)]
+                    gain *= strictness if gain < 0 else 1
+                gains[step] += gain
+
+
+@kernel
+def find_sites(forms: Ints, words: Ints, source: Ints, kinds: Ints, sites: Ints) -> int:
+    """Fill a row for each place where the source stands: its surroundings, word and position."""
+    count, span = 0, len(source)
+    for w in words:
+        word = forms[w]
+        for at in range(1, word[0] + 2 - span):
+            matched = 0
+            while matched < span and word[at + matched] == source[matched]:
+                matched += 1
+            if matched == span:
+                for place in range(PLACES):
+                    sites[count, place] = _look(word, at, at + span, place, kinds)
+                sites[count, PLACES], sites[count, PLACES + 1] = w, at
+                count += 1
+    return count
+
+
+@kernel
+def tally(sites: Ints, gains: Floats, stops: Ints, totals: Floats, passes: Bools) -> None:
+    """Sum the gains of the sites that nothing stops, by place and by what stands there.
+
+    The second table of `totals` forgives most of each loss, as further tests may yet avoid it.
+    """
+    for site in range(len(sites)):
+        stopped = 0
+        for place in range(PLACES):
+            stopped |= stops[sites[site, place]] & (1 << place)
+        passes[site] = not stopped
+        if not stopped:
+            hope = max(gains[site], _UNFORGIVEN * gains[site])
+            for place in range(PLACES):
+                totals[0, place, sites[site, place]] += gains[site]
+                totals[1, place, sites[site, place]] += hope

@@ -4,6 +4,7 @@ from .commands.cognates import cognates as cognates
 from .commands.compare import compare as compare
 from .commands.compile import compile as compile
 from .commands.fit import fit as fit
+from .commands.laws import laws as laws
 from .commands.paper import paper as paper
 from .commands.ppc import ppc as ppc
 from .commands.predict import predict as predict
@@ -12,6 +13,7 @@ from .commands.reconstruct import reconstruct as reconstruct
 from .commands.report import report as report
 from .commands.trees import trees as trees
 from .comparative.cognates.saved import load_cognates as load_cognates
+from .comparative.laws.saved import load_laws as load_laws
 from .dialects.saved import load_fit as load_fit
 from .errors import InputError as InputError
 from .errors import RunError as RunError

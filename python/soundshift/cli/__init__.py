@@ -13,7 +13,7 @@ from soundshift.errors import InputError, RunError
 
 COMMANDS = (
     *("check", "align", "prepare", "fit", "ppc", "compare", "predict", "report", "paper"),
-    *("cognates", "reconstruct", "trees", "compile"),
+    *("cognates", "laws", "reconstruct", "trees", "compile"),
 )
 DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 

@@ -29,7 +29,7 @@ def command_line(name: str) -> Callable[..., None]:
             given.pop(each.name) for each, _ in parameters if each.kind is each.VAR_POSITIONAL
         ]
         if "out" in given and not given["out"] and name not in _BESIDE_THEIR_INPUT:
-            leaf = given["model"] if name == "fit" else name
+            leaf = given["model"] if name == "fit" else "applied" if given.get("apply") else name
             given["out"] = results_folder(given.get("data", "cdial"), leaf)
         given = {key: value for key, value in given.items() if value is not None}
         result = function(*(several[0] or () if several else ()), **given)

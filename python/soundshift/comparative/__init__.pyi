@@ -3,3 +3,8 @@ from .cognates import judge as judge
 from .cognates.saved import COGNATE_FILES as COGNATE_FILES
 from .cognates.saved import Cognates as Cognates
 from .cognates.saved import load_cognates as load_cognates
+from .laws.running import applied_laws as applied_laws
+from .laws.running import found_laws as found_laws
+from .laws.saved import LAW_FILES as LAW_FILES
+from .laws.saved import Laws as Laws
+from .laws.saved import load_laws as load_laws

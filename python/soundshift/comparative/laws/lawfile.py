@@ -83,10 +83,8 @@ def law_lines(
         yield from (f"sounds: {' '.join(whole[at : at + 30])}" for at in range(0, len(whole), 30))
     for language, laws in sections.items():
         is_plain = language.isprintable() and re.fullmatch(r'[^\s"%;]([^%;]*[^\s%;])?', language)
-        yield from (
-            "",
-            f"language: {language if is_plain else json.dumps(language, ensure_ascii=False)}",
-        )
+        if language:
+            yield from ("", f"language: {language if is_plain else json.dumps(language)}")
         for law, remarks in laws:
             yield from ("", law, *(f"    {_comment(remark)}" for remark in remarks))
 

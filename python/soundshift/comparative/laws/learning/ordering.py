@@ -37,4 +37,4 @@ def _relation(first: int, second: int) -> str:
     """By whether each law applies only in this order (1), or only in the other (-1)."""
     if second:
         return "feeds" if second > 0 else "bleeds"
-    return "counterbled by" if first > 0 else "counterfed by" if first else "precedes"
+    return "counterbleeding" if first > 0 else "counterfeeding" if first else "precedes"

@@ -15,10 +15,10 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from measuring import SOUNDSHIFT, measure
 from sklearn.linear_model import LogisticRegression
 
 import soundshift
+from measuring import SOUNDSHIFT, measure
 from soundshift import inputs, progress
 from soundshift.comparative.cognates import SURE, cluster, find_cognates, synonyms_in
 from soundshift.comparative.cognates.evidence import weigh

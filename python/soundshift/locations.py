@@ -24,10 +24,14 @@ def cache_dir(purpose: str) -> Path:
     return folder
 
 
-def results_folder(data: File, leaf: str = "") -> Path:
-    """Where results go by default: `results/<data>/<leaf>`."""
-    path = Path(data).absolute()
+def data_name(data: File) -> str:
+    path = Path(os.path.abspath(data))  # noqa: PTH100 (a link keeps its own name)
     # CLDF data sets all have the same file and folder names, so the folder above names them.
     while path.suffix.lower() == ".json" or path.name == "cldf":
         path = path.parent
-    return Path("results") / path.stem / leaf
+    return path.stem
+
+
+def results_folder(data: File, leaf: str = "") -> Path:
+    """Where results go by default."""
+    return Path("results", data_name(data), leaf)

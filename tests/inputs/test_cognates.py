@@ -12,7 +12,7 @@ ID\tDOCULECT\tCONCEPT\tTOKENS\tCOGID\tALIGNMENT
 1\tA\thand\tf a\t1\tf a -
 #
 2\tProto\thand\tb a t\t1\t
-3\tB\thand\tp a + t i\t1 2\t
+3\tB\thand\tp a t i\t1 2\t
 4\tB\tfoot\tk u\t\t
 5\tA\tfoot\tk o\t\t
 6\tA\teye\tm i\t3\t
@@ -25,7 +25,7 @@ def test_word_list_as_pairs(saved):
     corpus = read_corpus(saved(WORDLIST, "list.tsv"), ancestor="proto")
     assert [(p.word_id, "".join(p.etymon), "".join(p.reflex)) for p in corpus.pairs] == [
         ("1", "pat", "fa"),
-        ("3", "pat", "pa+ti"),
+        ("3", "pat", "pati"),
     ]
     assert corpus.pairs[0].supplied == (("p", "a", "t"), ("f", "a", "-"))
     assert {row.word_id: row.reason for row in corpus.dropped} == {

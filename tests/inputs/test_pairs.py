@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from reading import read_corpus, read_family
 from soundshift import InputError
-from soundshift.inputs.reading import data_hashes
+from soundshift.inputs.reading import has_changed
 
 HEADER = "language,etymon,reflex\n"
 CLEAN = HEADER + "NA,nan,null\nB,ɡaːta,tʃã\n"
@@ -53,7 +53,8 @@ def test_workbook_and_frame(saved, tmp_path):
 
 def test_hashes_follow_the_content(saved):
     hashes = read_corpus(saved(CLEAN)).hashes
-    assert data_hashes(saved(CLEAN)) == hashes != data_hashes(saved(CLEAN + "B,pa,fa\n"))
+    assert not has_changed(saved(CLEAN), hashes)
+    assert has_changed(saved(CLEAN + "B,pa,fa\n"), hashes)
 
 
 def test_ids_are_text(saved):

@@ -22,7 +22,12 @@ SOUNDS = ["p", "kʰ", "bʱ", "ɡ", "tʃ", "dʒ", "m", "r̩", "a", "ã", "iː", "
         ("tʃa t͡ʃa ʧa", "tʃ a tʃ a tʃ a"),
         ("bʱaːi", "bʱ aː i"),
         ("*-ˈka.ta-", "k a t a"),
-        ("'kata", "k a t a"),
+        ("mat.su mat-su ma.tsu", "m a t s u m a t s u m a ts u"),
+        ("ma55-21 ma³⁵⁻²¹", "m a ⁵⁵⁻²¹ m a ³⁵⁻²¹"),
+        ("m a 55-21", "m a ⁵⁵⁻²¹"),
+        ("áʰto tʰro eⁿro aⁿ", "á ʰt o tʰ r o e ⁿr o aⁿ"),
+        ("madːʒo madʒ:o", "m a dʒː o m a dʒː o"),
+        ("aᵑǀe ɡǂo !i ŋ̊ǁʰa", "a ᵑǀ e ɡǂ o ǃ i ŋ̊ǁʰ a"),
         ("+ *k a+ _t ˈa -", "k a t a"),
         ("k a + + t a _", "k a + t a"),
         ("m á/a n h₂/ə", "m a n ə"),
@@ -51,6 +56,16 @@ def test_any_text_gives_standard_segments_that_can_be_described(text, segmented)
         assert standard(segment) == segment
         assert class_scores([segment]).shape == (1, 1)
         assert bool(describe(segment)) or foreign_symbols(segment)
+
+
+def test_grouped_sounds_and_words_in_a_segmented_form():
+    assert tokenise("m a.t/d e.s t/Ø mano", True) == tuple("madesmano")
+
+
+@pytest.mark.parametrize(("one", "other"), ["lr", ("i", "iː"), "eɛ", ("k", "kʼ"), ("⁵⁵", "²¹")])
+def test_the_features_tell_apart_what_the_papers_nine_do_not(one, other):
+    assert features(one)[:9] == features(other)[:9]
+    assert features(one) != features(other)
 
 
 @pytest.mark.parametrize(

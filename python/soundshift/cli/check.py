@@ -11,10 +11,10 @@ _MOST_LISTED = 120
 def summary(result: Checked, given: Mapping[str, Any]) -> Iterator[str]:
     places, sounds = result.languages, result.segments
     yield f"Read {'the simulated ' if given['data'] == 'example' else ''}{result.read}.\n"
-    yield from _list(
-        "Languages", places["language"] + " (" + places["forms"].astype(str) + ")", ", "
-    )
-    yield from _list("Without coordinates", places["language"][places["latitude"].isna()], ", ")
+    names = places["language"].where(places["language"].str.contains(r"[^\W\d_]"), places["name"])
+    yield from _list("Columns", (f"{role}: {name}" for role, name in result.columns.items()), ", ")
+    yield from _list("Languages", names + " (" + places["forms"].astype(str) + ")", ", ")
+    yield from _list("Without coordinates", names[places["latitude"].isna()], ", ")
     for kind in ("consonant", "vowel", "tone"):
         yield from _list(f"{kind.title()}s", sounds["segment"][sounds["kind"] == kind])
     yield from _list("Rare, seen once or twice", sounds["segment"][sounds["rare"]])

@@ -12,7 +12,9 @@ from soundshift.commands.options import Data, Out, Reading
 def cognates(data: Data, *, out: Out = None, **options: Unpack[Reading]) -> comparative.Cognates:
     """Find cognate sets among the words for each concept, ignoring any that the data has."""
     folder = storage.reserve(out, "cognates", comparative.COGNATE_FILES)
-    found = comparative.Cognates.of(comparative.judge(stages.words(data, options, family=True)))
+    found = comparative.Cognates.of(
+        comparative.judge(stages.words(data, options, family=True, whole=True))
+    )
     inputs.announce_dropped(found.dropped)
     if folder:
         found.write(folder)

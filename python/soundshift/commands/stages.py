@@ -8,9 +8,9 @@ from soundshift import dialects, inputs
 _READING = ("column", "only", "profile", "languages", "ancestor")
 
 
-def words(data: inputs.Data, options: Mapping[str, Any], family: bool = False) -> inputs.WordTable:
-    """The data as it is. With `family`, `example` is the simulated family, not the dialects."""
-    return inputs.read_words(data, family=family, **{name: options.get(name) for name in _READING})
+def words(data: inputs.Data, options: Mapping[str, Any], **how: bool) -> inputs.WordTable:
+    """The data as it is. `how` is as for `read_words`."""
+    return inputs.read_words(data, **{name: options.get(name) for name in _READING}, **how)
 
 
 def sets(data: inputs.Data, options: Mapping[str, Any]) -> inputs.WordTable:

@@ -26,8 +26,8 @@ from soundshift.dialects.changes import (
 )
 from soundshift.dialects.dataset import DATASET_FILES, Dataset
 from soundshift.errors import InputError
-from soundshift.inputs.cdial import MIDDLE_INDO_ARYAN
 from soundshift.inputs.dropping import dropped_table
+from soundshift.inputs.formats.cdial import MIDDLE_INDO_ARYAN
 from soundshift.inputs.reading import CDIAL
 from soundshift.inputs.words import WordTable
 from soundshift.phonology.segments import standard

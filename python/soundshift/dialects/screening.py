@@ -30,12 +30,14 @@ class Checked:
     languages: pd.DataFrame
     segments: pd.DataFrame
     dropped: pd.DataFrame
+    columns: Mapping[str, str]  # which served in each role
 
 
 def screen(words: WordTable, ancestor: str | None, selection: Selection) -> Checked:
-    if words.has_etyma or ancestor:
+    """What a fit would see of words that have etyma; of others, the words themselves."""
+    if words.has_etyma or (ancestor and words.has_sets):
         return _check_corpus(words.with_etyma(ancestor), selection)
-    return _check_family(words.in_sets())
+    return _check_list(words.in_sets() if words.has_sets else words)
 
 
 def _check_corpus(corpus: WordTable, selection: Selection) -> Checked:
@@ -49,19 +51,27 @@ def _check_corpus(corpus: WordTable, selection: Selection) -> Checked:
         _language_table(corpus.languages, (pair.language for pair in corpus.pairs)),
         _segment_table([*etyma, *(pair.reflex for pair in corpus.pairs)]),
         prepared.dropped,
+        corpus.columns,
     )
 
 
-def _check_family(family: WordTable) -> Checked:
-    forms = [form for each in family.sets for form in each.forms.values()]
-    wanted = sum(len(each.wanted) for each in family.sets)
+def _check_list(table: WordTable) -> Checked:
+    words = [word for word in table.words if word.segments]
+    if table.has_sets:
+        read = f"in {len({word.cognate_set for word in table.words}):,} cognate sets"
+        sequel = "This is what reconstruct and trees would see. Add --ancestor for a fit's etyma."
+    else:
+        read = f"for {len({word.concept for word in words} - {''}):,} concepts"
+        sequel = "There are no cognate sets. Other commands will first find them among synonyms."
+    wanted = len(table.words) - len(words)
     return Checked(
-        f"{family.name}: {len(forms):,} forms in {len(family.sets):,} cognate sets"
-        + (f", and {wanted:,} cells marked ?" if wanted else ""),
-        "This is what reconstruct and trees would see. Add --ancestor for what a fit would see.",
-        _language_table(family.languages, (name for each in family.sets for name in each.forms)),
-        _segment_table(forms),
-        dropped_table(family.dropped),
+        f"{table.name}: {len(words):,} forms {read}"
+        + f", and {wanted:,} cells marked ?" * bool(wanted),
+        sequel,
+        _language_table(table.languages, (word.language for word in words)),
+        _segment_table(word.segments for word in words),
+        dropped_table(table.dropped),
+        table.columns,
     )
 
 

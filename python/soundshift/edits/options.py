@@ -5,8 +5,8 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from soundshift.errors import InputError
-from soundshift.inputs.languages import listing
 from soundshift.inputs.tree import Tree
+from soundshift.inputs.trees import pruned
 from soundshift.inputs.words import WordTable
 
 
@@ -33,9 +33,4 @@ def fitted_to(
         if root in tree.names or tree.root != "root":
             raise InputError(f"The tree's root is not {root}. Write it last: ((A,B),C){root};")
         tree = replace(tree, names=(root, *tree.names[1:]))
-    if unknown := [leaf for leaf in tree.leaves if leaf not in {*languages, *wanted}]:
-        raise InputError(
-            f"The data has no words for these leaves of the tree: {listing(unknown)}. "
-            f"Its languages are {listing(list(languages))}."
-        )
-    return tree
+    return pruned(tree, [*languages, *wanted])

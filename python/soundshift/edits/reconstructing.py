@@ -42,7 +42,7 @@ def reconstruct_words(
 ) -> Reconstruction:
     """Fit the edit model on a tree, and predict the words that `family` lacks."""
     source = train or family
-    found = [] if tree is None else read_trees(tree, [*source.languages, *family.languages])
+    found = [] if tree is None else read_trees(tree, {**family.languages, **source.languages})
     if len(found) > 1:
         raise InputError(f"{tree} holds {len(found)} trees. Give `reconstruct` one.")
     target = target and language_named(target, source, "--target", found)

@@ -5,7 +5,7 @@ from .forms import code_points as code_points
 from .reading import CDIAL as CDIAL
 from .reading import EXAMPLE as EXAMPLE
 from .reading import Data as Data
-from .reading import data_hashes as data_hashes
+from .reading import has_changed as has_changed
 from .reading import read_words as read_words
 from .tree import Tree as Tree
 from .trees import TreeSource as TreeSource

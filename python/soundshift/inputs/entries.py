@@ -1,64 +1,122 @@
-from collections import defaultdict
+"""From the entries that a format's reader finds, which are still text, to the table of words."""
+
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
-from soundshift.inputs.forms import LATER_VARIANT, WANTED, Form
-from soundshift.inputs.records import Dropped, Language, Segments, Word
+from soundshift.inputs.cells import WANTED
+from soundshift.inputs.forms import Form, FormReader
+from soundshift.inputs.records import Dropped, Language, Word
 from soundshift.inputs.words import WordTable
-from soundshift.progress import say
 
-_PLACEHOLDERS = {"0", "na", "n/a", "#n/a", "nan", "null", "none"}
+_LATER_VARIANT = "only a cell's first variant is used"
+_LATER_SET = "a form in several cognate sets is used only in the first"
+
+
+class Code(NamedTuple):
+    """One entry of a column of cognate sets: `12`, `-12` for a loan, or `12?` if in doubt."""
+
+    name: str
+    loan: bool = False
+    doubtful: bool = False
 
 
 class Entry(NamedTuple):
-    """A row of a word list, or a cell of a wide table. It joins the first of its `sets`."""
+    """A row of a list, a cell of a wide table, or a morpheme. It joins the first of its sets."""
 
     id: str
     language: str
-    form: Form
-    sets: Sequence[str]
+    form: str
     where: str
     concept: str = ""
-    aligned: Segments = ()
+    sets: Sequence[Code] = ()
+    loan: bool = False
+    doubtful: bool = False
+    aligned: str = ""
+    etymon: str = ""
+    aligned_etymon: str = ""
+    fault: str = ""  # why it cannot be used, if its reader knows
 
-    def dropped(self, cause: str) -> Dropped:
-        return Dropped(self.id, self.language, "", self.form.text, cause, self.where)
-
-
-def assemble(name: str, entries: Sequence[Entry], languages: Mapping[str, Language]) -> WordTable:
-    words, dropped = [], []
-    for cognate_set, entry in zip(_set_names(name, entries), entries, strict=True):
-        if not entry.language:
-            dropped.append(entry.dropped("the language is missing"))
-        elif entry.form.fault and entry.form.text != WANTED:
-            dropped.append(entry.dropped(f"the form {entry.form.fault}"))
-        else:
-            head = entry.id, entry.language, entry.form.segments, cognate_set, entry.concept
-            words.append(Word(*head, aligned=entry.aligned, where=entry.where))
-            if entry.form.variants:
-                unused = entry.dropped(LATER_VARIANT)
-                others = ", ".join(entry.form.variants)
-                dropped.append(unused._replace(word_id=f"{entry.id}~", reflex=others))
-            for other in entry.sets[1:]:
-                unused = entry.dropped("a form in several cognate sets is used only in the first")
-                dropped.append(unused._replace(word_id=f"{entry.id}~{other}"))
-    return WordTable(name, words, languages, dropped)
+    def dropped(self, reason: str) -> Dropped:
+        return Dropped(self.id, self.language, self.etymon, self.form, reason, self.where)
 
 
-def _set_names(source: str, entries: Sequence[Entry]) -> list[str]:
-    """Each entry's set. Some lists number each concept's sets anew, or write 0 for none."""
-    names = [entry.sets[0] if entry.sets else "" for entry in entries]
-    concepts: dict[tuple[str, str], set[str]] = defaultdict(set)
-    for name, entry in zip(names, entries, strict=True):
-        concepts[name, entry.language].add(entry.concept or entry.id)
-    crowded = {name for (name, _), found in concepts.items() if len(found) > 2}
-    names = ["" if name in crowded and name.lower() in _PLACEHOLDERS else name for name in names]
-    clashes = [
-        len(concepts[name, entry.language]) > 2
-        for name, entry in zip(names, entries, strict=True)
-        if name and entry.concept
+@dataclass(frozen=True)
+class Entries:
+    rows: Sequence[Entry]
+    languages: Mapping[str, Language]
+    columns: Mapping[str, str]  # which served in each role
+    hashes: Mapping[str, str] = field(default_factory=dict)
+
+    def as_words(self, name: str, reader: FormReader) -> WordTable:
+        rows = [entry for entry in self.rows if not entry.fault]
+        dropped = [entry.dropped(entry.fault) for entry in self.rows if entry.fault]
+        in_pairs, aligned, spelled = (
+            "etymon" in self.columns,
+            cache(reader.aligned),
+            cache(" ".join),
+        )
+
+        def where(row: int) -> str:
+            return rows[row].where
+
+        etyma = reader.read([e.etymon for e in rows], where) if in_pairs else [Form()] * len(rows)
+        forms = reader.read([entry.form for entry in rows], where)
+        words = []
+        for entry, etymon, form in zip(rows, etyma, forms, strict=True):
+            if (etymon.fault or form.fault or not entry.language) and (
+                reason := _reason(entry, etymon, form, in_pairs)
+            ):
+                dropped.append(entry.dropped(reason))
+                continue
+            code = entry.sets[0] if entry.sets else _NO_CODE
+            words.append(
+                Word(
+                    entry.id,
+                    entry.language,
+                    form.segments,
+                    code.name or spelled(etymon.segments),
+                    entry.concept,
+                    entry.loan or code.loan or form.loan,
+                    entry.doubtful or code.doubtful,
+                    aligned(entry.aligned),
+                    entry.where,
+                    etymon.segments,
+                    aligned(entry.aligned_etymon),
+                )
+            )
+            if etymon.variants or form.variants or len(entry.sets) > 1:
+                dropped += _unused_parts(entry, etymon, form)
+        spoken = {word.language for word in words}
+        languages = {code: each for code, each in self.languages.items() if code in spoken}
+        return WordTable(
+            name, words, languages, dropped, self.hashes, reader.spelling, self.columns
+        )
+
+
+_NO_CODE = Code("")
+
+
+def _reason(entry: Entry, etymon: Form, form: Form, in_pairs: bool) -> str:
+    """Why an entry cannot be used. A `?` in a cognate set can: it is a word to predict."""
+    if not entry.language:
+        return "the language is missing"
+    if etymon.fault:
+        return f"the etymon {etymon.fault}"
+    if in_pairs:
+        return f"the reflex {form.fault}"
+    return "" if entry.form == WANTED else f"the form {form.fault}"
+
+
+def _unused_parts(entry: Entry, etymon: Form, form: Form) -> list[Dropped]:
+    parts = [
+        entry._replace(id=f"{entry.id}~{other.name}").dropped(_LATER_SET)
+        for other in entry.sets[1:]
+        if other.name != entry.sets[0].name
     ]
-    if 2 * sum(clashes) <= len(clashes):
-        return names
-    say(f"{source} uses the same cognate IDs for many concepts: each concept's are its own.")
-    return [name and f"{e.concept}-{name}" for name, e in zip(names, entries, strict=True)]
+    if etymon.variants or form.variants:
+        rest = {"etymon": ", ".join(etymon.variants), "form": ", ".join(form.variants)}
+        variants = entry._replace(id=f"{entry.id}~", etymon=rest["etymon"], form=rest["form"])
+        parts.append(variants.dropped(_LATER_VARIANT))
+    return parts

@@ -1,5 +1,7 @@
 """Alignments that come with the data."""
 
+from itertools import compress, zip_longest
+
 from soundshift.inputs.records import Alignment, Segments, Word
 from soundshift.phonology.segments import GAP, JOINS
 
@@ -11,18 +13,21 @@ def supplied_alignment(word: Word) -> Alignment | None:
 
     Rows may differ from their forms in `+` and `_`, and then lose those marks.
     """
-    (above, skipped), (below, also_skipped) = map(_columns, (word.aligned_etymon, word.aligned))
-    if len(above) != len(below):
+    (upper, skipped), (lower, also_skipped) = map(_columns, (word.aligned_etymon, word.aligned))
+    if not upper or len(upper) != len(lower):
         return None
+    above, below, kept = [], [], []
+    for at, cells in enumerate(zip(upper, lower, strict=True)):
+        for source, sound in zip_longest(*map(str.split, cells), fillvalue=GAP):
+            above.append(source)
+            below.append(sound)
+            kept.append(at not in skipped and at not in also_skipped)
     for row, form in ((above, word.etymon), (below, word.segments)):
         if tuple(s for s in row if s != GAP) != form:
             row[:] = [GAP if s in JOINS else s for s in row]
             if [s for s in row if s != GAP] != [s for s in form if s not in JOINS]:
                 return None
-    columns = enumerate(zip(above, below, strict=True))
-    filled = [
-        pair for at, pair in columns if pair != (GAP, GAP) and at not in skipped | also_skipped
-    ]
+    filled = [pair for pair in compress(zip(above, below, strict=True), kept) if pair != (GAP, GAP)]
     return Alignment(*zip(*filled, strict=True)) if filled else None
 
 

@@ -1,49 +1,96 @@
-"""Trees read from Newick text. Branch lengths, comments and support values are ignored."""
+"""Trees read from Newick or NEXUS. Branch lengths, comments and support values are ignored."""
 
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
+from difflib import get_close_matches
 from itertools import pairwise
-from os import PathLike
 from pathlib import Path
 
 import newick
 
 from soundshift.errors import InputError
+from soundshift.inputs.languages import find_language, listing
+from soundshift.inputs.limits import require_at_most
+from soundshift.inputs.records import Language
+from soundshift.inputs.sheets.opening import read_bytes
+from soundshift.inputs.sheets.text import decoded
 from soundshift.inputs.tree import Tree, spare_names
+from soundshift.locations import File
+from soundshift.progress import say
 
 MAX_DEPTH = 100
-MAX_NODES = 1000
+MAX_NODES, MAX_NODES_BEFORE_PRUNING = 1000, 30_000
 MAX_FILE_BYTES = 1_000_000
 
-TreeSource = str | PathLike[str] | Tree
+_SUPPORT = re.compile(r"[\d.]+(e[-+]?\d+)?%?(/[\d.]+(e[-+]?\d+)?%?)*", re.I)
+_GLOTTOLOG = re.compile(r"(.*?) ?\[([a-z0-9]{4}\d{4})\](\[\w{3}\])?(-l-)?")
+_BACKSLASH = (
+    "\ue000"  # Stands in for it: the parser would take it for an escape, as Newick does not.
+)
+
+type TreeSource = File | Tree
+type Languages = Mapping[str, Language]
 
 
-def read_trees(source: TreeSource, languages: Collection[str] = ()) -> list[Tree]:
-    """The trees in a Newick file, or in Newick text, which starts with a bracket."""
+def read_trees(source: TreeSource, languages: Languages | None = None) -> list[Tree]:
+    """The trees in a file, or in Newick text. A node that names a language gets that one's ID."""
     if isinstance(source, Tree):
         return [source]
     if isinstance(source, str) and source.lstrip().startswith("("):
-        return _parse(source, "The tree", languages)
-    try:
-        if Path(source).stat().st_size > MAX_FILE_BYTES:
-            raise InputError(f"{source} is over the limit of {MAX_FILE_BYTES:,} bytes for trees.")
-        text = Path(source).read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise InputError(f"Cannot read the tree {source}: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise InputError(f"{source} is not UTF-8 text. Save the tree as UTF-8.") from None
-    return _parse(text, str(source), languages)
+        return _parse(source, "The tree", languages or {})
+    text = decoded(Path(source), read_bytes(Path(source), MAX_FILE_BYTES))
+    if text.lstrip().upper().startswith("#NEXUS"):
+        text = _newick_in(text, str(source))
+    return _parse(text, str(source), languages or {})
 
 
 def parse_tree(text: str) -> Tree:
-    return _parse(text, "The tree", ())[0]
+    return _parse(text, "The tree", {})[0]
 
 
-def _parse(text: str, where: str, languages: Collection[str]) -> list[Tree]:
+def pruned(tree: Tree, kept: Collection[str]) -> Tree:
+    """Without the leaves that are not `kept`, and without the nodes that then no longer branch."""
+    lost = [leaf for leaf in tree.leaves if leaf not in kept]
+    unplaced = [name for name in kept if name not in tree.names]
+    if sum(name in kept for name in tree.names) < 2:
+        raise InputError(
+            f"The data has no words for these leaves of the tree: {listing(lost)}. "
+            f"Its languages are {listing(kept)}."
+        )
+    for name in unplaced:
+        if close := get_close_matches(name, lost, n=1, cutoff=0.85):
+            raise InputError(f"The tree has {close[0]}, and the data {name}. Spell them alike.")
+    if lost:
+        say(f"The data has no words for {listing(lost)}, so the tree is pruned of them.")
+        stand_in: dict[str, str] = {}
+        branches = {}
+        for name in reversed(tree.names):
+            below = branches[name] = [stand_in[c] for c in tree.branches[name] if c in stand_in]
+            if name in kept or below:
+                stand_in[name] = name if name in kept or len(below) > 1 else below[0]
+        top = tree.root if stand_in[tree.root] in kept else stand_in[tree.root]
+        tree = Tree.grow(tree.root, branches | {tree.root: branches[top]})
+    require_at_most(MAX_NODES, len(tree.names), "nodes", "The tree")
+    return tree
+
+
+def _newick_in(text: str, where: str) -> str:
+    """The trees of a NEXUS file, with the names that its TRANSLATE table gives."""
+    from commonnexus import Nexus
+
     try:
-        tokens = newick.NewickString(text.strip())
+        block = Nexus(text.strip().replace("\\", _BACKSLASH)).TREES
+        trees = block.trees if block else []
+        roots = [block.translate(each.newick) if block.TRANSLATE else each.newick for each in trees]
+    except (ValueError, AssertionError, KeyError, AttributeError, StopIteration) as error:
+        raise InputError(f"{where} is not valid NEXUS: {error}") from None
+    return newick.dumps(roots) if roots else ""
+
+
+def _parse(text: str, where: str, languages: Languages) -> list[Tree]:
+    try:
+        tokens = newick.NewickString(text.strip().replace("\\", _BACKSLASH))
         depth = max((token.level for token in tokens), default=0)
         # The parser recurses, so depth is checked on the flat list of tokens.
         parts = [] if depth > MAX_DEPTH else list(tokens.iter_subtrees(strip_comments=True))
@@ -69,30 +116,48 @@ def _checked(part: newick.NewickString) -> newick.NewickString:
     return part
 
 
-def _named(root: newick.Node, where: str, languages: Collection[str]) -> Tree:
+def _named(root: newick.Node, where: str, languages: Languages) -> Tree:
     nodes = list(root.walk())
-    if len(nodes) > MAX_NODES:
-        raise InputError(f"{where} has {len(nodes)} nodes, over the limit of {MAX_NODES}.")
-    known = {_plain(language): language for language in languages}
-    labels = {id(node): _label(node, known) for node in nodes}
-    if any(node.is_leaf and not labels[id(node)] for node in nodes):
+    require_at_most(MAX_NODES_BEFORE_PRUNING, len(nodes), "nodes", where)
+    labels = _identified(_without_support(nodes, languages), languages)
+    if any(node.is_leaf and not label for node, label in zip(nodes, labels, strict=True)):
         raise InputError(f"{where} has a leaf without a name.")
-    if twice := [name for name, n in Counter(labels.values()).items() if name and n > 1]:
+    if twice := [name for name, n in Counter(labels).items() if name and n > 1]:
         raise InputError(f"{where} names {twice[0]} more than once.")
-    spare = spare_names({*languages, *labels.values(), *(["root"] if labels[id(root)] else [])})
-    names = {key: label or next(spare) for key, label in labels.items()}
+    spare = spare_names({*languages, *labels, *(["root"] if labels[0] else [])})
+    names = {id(node): label or next(spare) for node, label in zip(nodes, labels, strict=True)}
     below = {names[id(node)]: [names[id(child)] for child in node.descendants] for node in nodes}
     return Tree.grow(names[id(root)], below)
 
 
-def _label(node: newick.Node, known: dict[str, str]) -> str:
-    label = node.unquoted_name or ""
-    if label in known.values():
-        return label
-    is_support = not node.is_leaf and re.fullmatch(r"[\d./]+", label)
-    return known.get(_plain(label), "" if is_support else label)
+def _without_support(nodes: Sequence[newick.Node], languages: Languages) -> list[str]:
+    """Numbers on inner nodes are support, unless each is a language and not among the leaves."""
+    labels = [(node.unquoted_name or "").replace(_BACKSLASH, "\\") for node in nodes]
+    leaves = {label for node, label in zip(nodes, labels, strict=True) if node.is_leaf}
+    numbers = [
+        at for at, node in enumerate(nodes) if node.descendants and _SUPPORT.fullmatch(labels[at])
+    ]
+    if not all(labels[at] in languages.keys() - leaves for at in numbers):
+        for at in numbers:
+            labels[at] = ""
+    return labels
 
 
-def _plain(name: str) -> str:
-    """Newick writes a space as an underscore."""
-    return unicodedata.normalize("NFC", name).replace("_", " ")
+def _identified(labels: Sequence[str], languages: Languages) -> list[str]:
+    """Each label as a language's ID, if it gives that, its name or its Glottocode.
+
+    In Glottolog's `Hindi [hind1269][hin]-l-` the code counts first, since a family may have the
+    name of one of its languages.
+    """
+    parts = [_GLOTTOLOG.fullmatch(label) for label in labels]
+    names = [part[1] if part else label for part, label in zip(parts, labels, strict=True)]
+    found = [label if label in languages else "" for label in labels]
+    waiting = [each for code, each in languages.items() if code not in found]
+    for keys in ([part[2] if part else "" for part in parts], names):
+        for at in reversed(range(len(labels))):  # Leaves before the nodes above them.
+            if keys[at] and not found[at] and (language := find_language(keys[at], waiting)):
+                found[at] = language.id
+                waiting.remove(language)
+    times = Counter([*names, *languages])
+    plain = [name if times[name] == 1 else label for name, label in zip(names, labels, strict=True)]
+    return [code or name for code, name in zip(found, plain, strict=True)]

@@ -103,7 +103,7 @@ class WordTable:
         if self.has_etyma:
             if ancestor:
                 say(f"--ancestor is not used: {self.name} comes as pairs.")
-            return self.dropping(_unusable)._nonempty()
+            return self.dropping(_unusable).nonempty()
         code = self.language_named(ancestor)
         usable = self.dropping(lambda w: _unusable(w) if w.segments else "the form is missing")
         etyma = {w.cognate_set: w for w in reversed(usable.words) if w.language == code}
@@ -123,7 +123,7 @@ class WordTable:
         languages = {each: place for each, place in self.languages.items() if each != code}
         return replace(
             self, words=words, languages=languages, dropped=dropped, set_aside=aside
-        )._nonempty()
+        ).nonempty()
 
     def in_sets(self) -> Self:
         """The first inherited form of each language in each set. Etyma become a language."""
@@ -138,7 +138,7 @@ class WordTable:
                 taken.add((word.cognate_set, word.language))
             return None
 
-        table = self.dropping(reason_for)._nonempty()
+        table = self.dropping(reason_for).nonempty()
         etyma: dict[str, Segments] = {}
         for word in table.words:
             if word.etymon:
@@ -162,7 +162,7 @@ class WordTable:
             f"from: {listing(names, 60)}."
         )
 
-    def _nonempty(self) -> Self:
+    def nonempty(self) -> Self:
         if not any(word.segments for word in self.words):
             first = "".join(f" {row.where}: {row.reason}." for row in self.dropped[:1])
             raise InputError(f"{self.name} has no usable row.{first}")
@@ -171,7 +171,7 @@ class WordTable:
 
 def _unusable(word: Word) -> str | None:
     if not word.cognate_set:
-        return "the form is in no cognate set"
+        return f"the form is {'a loan, and ' * word.loan}in no cognate set"
     return DOUBTFUL if word.doubtful else None
 
 

@@ -48,6 +48,8 @@ _PLAIN = frozenset(
         *("plosive", "affricate", "fricative", "nasal", "approximant", "sibilant", "glide"),
     ]
 )
+_OF_THE_WHOLE = {"long", "nasalised", "aspirated", "breathy", "ejective", "creaky", "glottalised"}
+_SECONDARY = {"labialised", "palatalised", "velarised", "pharyngealised"}
 _EXCLUSIVE = (frozenset(["voiced", "voiceless"]), ipa.PLACES)
 _COVER_SYMBOLS = {"C": frozenset(["consonant"]), "V": frozenset(["vowel"])}
 
@@ -102,7 +104,7 @@ def describe(segment: str) -> frozenset[str]:
     if segment == BOUNDARY or segment in JOINS:
         return frozenset(["boundary"])
     spelled = _decomposed(segment)
-    if spelled and not spelled.strip(ipa.TONE_LETTERS):
+    if spelled and not spelled.strip(ipa.TONE_LETTERS + ipa.SANDHI) and spelled[0] != ipa.SANDHI:
         return _tone(spelled)
     letters: list[frozenset[str]] = []
     early: frozenset[str] = frozenset()
@@ -112,7 +114,8 @@ def describe(segment: str) -> frozenset[str]:
         elif letters:
             letters[-1] = _marked(letters[-1], ipa.DIACRITICS.get(symbol, frozenset()))
         else:
-            early |= ipa.DIACRITICS.get(symbol, frozenset())
+            early |= {ipa.BEFORE.get(name, name) for name in ipa.DIACRITICS.get(symbol, ())}
+    early |= {"overlong"} if "ːː" in spelled else set()
     return _marked(_combined(letters), early) if letters else frozenset()
 
 
@@ -146,7 +149,13 @@ def _decomposed(segment: str) -> str:
 
 def _marked(letter: frozenset[str], marks: frozenset[str]) -> frozenset[str]:
     if "consonant" not in letter:
-        return letter | (marks - ipa.PLACES)
+        # After a vowel, a raised nasal says that it is nasalised.
+        nasal = {"nasalised"} if "nasal-release" in marks else set()
+        return letter | nasal | (marks - ipa.PLACES - {"nasal-release"})
+    if "lowered" in marks and "fricative" in letter:
+        return letter - {"fricative"} | {"approximant"}
+    if "raised" in marks and letter >= {"approximant", "rhotic"}:
+        return letter - {"approximant"} | {"fricative"}
     for group in _EXCLUSIVE:
         if marks & group:
             letter -= group
@@ -157,26 +166,33 @@ def _combined(letters: list[frozenset[str]]) -> frozenset[str]:
     """The properties of a segment written with several letters: those of its head, and more."""
     if len(letters) == 1:
         return letters[0]
-    shared = frozenset().union(*letters) & {"long", "nasalised", "aspirated", "breathy", "ejective"}
+    shared = frozenset().union(*letters) & _OF_THE_WHOLE
     if vowels := [letter for letter in letters if "vowel" in letter]:
         head = next((vowel for vowel in vowels if "non-syllabic" not in vowel), vowels[0])
         glide = {f"to-{name}" for name in ipa.BACKNESSES if name in vowels[-1]}
         return head | shared | ({"long"} if len(set(letters)) == 1 else {"diphthong", *glide})
     first, rest = letters[0], _combined(letters[1:])
-    if first - shared == rest - shared:
+    if first - shared == rest - shared and "click" not in first:
         return first | shared | {"long"}
+    if "click" in rest and "click" not in first:
+        nasal = {"prenasalised"} if "nasal" in first else set()
+        return _marked(rest, first & {"voiced", "voiceless"}) | shared | nasal
     if "plosive" in first and "fricative" in rest:
-        return (rest - {"fricative"}) | shared | {"affricate"}
+        place = first & {"dental"} if "alveolar" in rest else frozenset()
+        return _marked(rest - {"fricative"}, place) | shared | {"affricate"}
+    if first & rest & {"plosive", "nasal"}:
+        shared |= rest & _SECONDARY
     if "nasal" in first and rest & {"plosive", "affricate", "fricative"} and "glottal" not in rest:
         return rest | shared | {"prenasalised"}
     return first | shared | {"cluster"}
 
 
-def _tone(spelled: str) -> frozenset[str]:
+def _tone(written: str) -> frozenset[str]:
+    spelled, sandhi, _ = written.partition(ipa.SANDHI)
     levels = [
         ipa.TONE_BARS.index(mark) + 1 if mark in ipa.TONE_BARS else ipa.TONE_DIGITS.index(mark)
         for mark in spelled
     ]
     start, end = levels[0], levels[-1]
     shape = "rising" if end > start else "falling" if end < start else "level"
-    return frozenset(["tone", shape, f"from-{start}", f"to-{end}"])
+    return frozenset(["tone", shape, f"from-{start}", f"to-{end}", *(["sandhi"] if sandhi else [])])

@@ -49,18 +49,30 @@ _ALSO = {
     "apical": "ɿʅʮʯ",
 }
 
+RAISED_NASALS = "ⁿᵐᵑᶮᶯᶰᶬ"
 _MARKS = {
     "long": "ː", "half-long": "ˑ", "short": "\u0306",
     "aspirated": "ʰ", "breathy": "ʱ\u0324", "creaky": "\u0330", "ejective": "ʼ",
     "glottalised": "ˀ", "labialised": "ʷᶣ", "palatalised": "ʲᶣ", "velarised": "ˠ\u0334",
-    "pharyngealised": "ˤ", "nasalised": "\u0303\u0328", "prenasalised": "ⁿᵐᵑᶮᶯ", "rhotic": "˞",
+    "pharyngealised": "ˤ", "nasalised": "\u0303\u0328", "rhotic": "˞",
+    "nasal-release": RAISED_NASALS, "uvular-release": "ʶ",
     "syllabic": "\u0329\u030d", "non-syllabic": "\u032f\u0311",
     "voiceless": "\u0325\u030a", "voiced": "\u032c", "dental": "\u032a",
     "apical": "\u033a", "laminal": "\u033b", "unreleased": "\u031a",
-    "raised": "\u031d", "lowered": "\u031e", "advanced": "\u031f\u0318",
-    "retracted": "\u0320\u0331\u0319", "centralised": "\u0308\u033d",
+    "raised": "\u031d", "lowered": "\u031e", "advanced": "\u031f",
+    "advanced-root": "\u0318", "retracted-root": "\u0319",
+    "retracted": "\u0320\u0331", "centralised": "\u0308\u033d",
     "high-tone": "\u0301\u030b", "mid-tone": "\u0304", "low-tone": "\u0300\u030f",
     "falling-tone": "\u0302", "rising-tone": "\u030c",
+    "strong": "\u0348", "weak": "\u0349", "fricated": "\u0353", "whistled": "\u032b\u034e",
+    "more-rounded": "\u0339", "less-rounded": "\u031c", "linguolabial": "\u033c",
+    "lateral-release": "ˡ", "trilled-release": "ʳ", "sibilant-release": "ˢᶻ",
+}  # fmt: skip
+
+# What a mark means when it stands before its letter, where that is something else.
+BEFORE = {
+    "nasal-release": "prenasalised", "aspirated": "preaspirated", "breathy": "preaspirated",
+    "glottalised": "preglottalised", "labialised": "prelabialised",
 }  # fmt: skip
 
 PLACES = frozenset(place for row in _CONSONANTS.values() for place in row)
@@ -68,6 +80,8 @@ MANNERS = frozenset([*_CONSONANTS, "affricate"])
 HEIGHTS = tuple(_VOWELS)
 BACKNESSES = ("front", "central", "back")
 
+CLICKS = "ʘǀǃǁǂ"
+SANDHI = "⁻"  # Between a tone and the form that it takes in this word.
 TONE_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 TONE_BARS = "˩˨˧˦˥"
 TONE_LETTERS = TONE_DIGITS + TONE_BARS

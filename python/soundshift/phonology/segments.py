@@ -4,7 +4,14 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from soundshift.phonology.ipa import LETTERS, TONE_DIGITS, TONE_LETTERS
+from soundshift.phonology.ipa import (
+    CLICKS,
+    LETTERS,
+    RAISED_NASALS,
+    SANDHI,
+    TONE_DIGITS,
+    TONE_LETTERS,
+)
 
 Segments = tuple[str, ...]
 
@@ -17,33 +24,45 @@ _SAME_SOUND = str.maketrans(
     {
         **{"g": "ɡ", ":": "ː", "꞉": "ː", "ǝ": "ə", "ε": "ɛ", "ˁ": "ˤ", "’": "ʼ", "'": "ʼ"},
         **{"ʦ": "ts", "ʣ": "dz", "ʧ": "tʃ", "ʤ": "dʒ", "ʨ": "tɕ", "ʥ": "dʑ"},
+        **{"!": "ǃ", "ʇ": "ǀ", "ʖ": "ǁ", "ʗ": "ǃ", "˔": "\u031d", "˕": "\u031e"},
         **dict(zip("0123456789", TONE_DIGITS, strict=True)),
         **dict.fromkeys("\u0361\u035c"),
     }
 )
 _SUBSCRIPT_TONES = str.maketrans("₀₁₂₃₄₅₆₇₈₉", TONE_DIGITS)
 
-_VOWELS = "".join(letter for letter, has in LETTERS.items() if "vowel" in has)
-_CONSONANTS = "".join(letter for letter in LETTERS if letter not in _VOWELS)
-# Reconstruction, stress, syllable and morpheme marks, brackets and invisible characters.
-_NO_SOUND = re.compile(
-    r"[*ˈˌ.·‿+_=#∅()\[\]{}⟨⟩/\-\u2010-\u2015\x00\u00ad\u200b-\u200f\u2060\ufeff]"
-    rf"|(?<![^\s*.\-{_VOWELS}])['’](?=[g{_CONSONANTS}])"  # An apostrophe typed for stress.
-)
-_TONE = rf"(?:[{TONE_LETTERS}0-9]|(?<![hH])[₀-₉])+"
+# These three are for use inside a pattern's brackets.
+VOWELS = "".join(letter for letter, has in LETTERS.items() if "vowel" in has)
+CONSONANTS = "".join(letter for letter in LETTERS if letter not in VOWELS) + "gʦʣʧʤʨʥ"
+MARKS = "\u0300-\u035b\u035d-\u0360\u0362-\u036f\u1dc0-\u1dff"
+
 _TIE = "\u0361\u035c"
-_MARK = "\u0300-\u035b\u035d-\u0360\u0362-\u036f\u1dc0-\u1dff"
-_AFTER = rf"(?:[{_MARK}\u02b0-\u02e4\u1d2c-\u1d6a\u1d9b-\u1dbfⁿ:꞉’']|(?<=[hH])[₀-₉])"
-_BEFORE = r"(?:[ⁿᵐᵑᶮᶯ](?=[pbtdʈɖcɟkɡgqɢszʦʣʧʤʨʥ]))"
-_AFFRICATE = rf"(?:t[{_MARK}]*ː?[sʃɕʂɬ]|d[{_MARK}]*ː?[zʒʑʐɮ]|ʈʂ|ɖʐ)"
+_MODIFIERS = "\u02b0-\u02e4\u1d2c-\u1d6a\u1d9b-\u1dbfⁿ"
+# The marks of reconstruction, brackets and invisible characters; those of stress and of divisions.
+_SILENT = re.compile(r"[*†‿()\[\]{}⟨⟩\x00\u00ad\u200b-\u200f\u2060\ufeff]")
+_DIVIDING = re.compile(r"[ˈˌ.·+_=#∅/\-\u2010-\u2015]")
+_LEVELS = rf"(?:[{TONE_LETTERS}0-9]|(?<![hH])[₀-₉])+"
+_TONE = rf"{_LEVELS}(?:{SANDHI}{_LEVELS})*"
+_SANDHI_MARK = re.compile(
+    rf"(?<=[{TONE_LETTERS}0-9₀-₉])[-\u2010-\u2015−₋>→](?=[{TONE_LETTERS}0-9₀-₉])"
+)
+# A raised nasal goes with the consonant after it, and so does a raised h that follows a vowel.
+_ONSET = re.compile(
+    rf"(?<![\sˀ{RAISED_NASALS}])(?=[{RAISED_NASALS}]+[{CONSONANTS}!])"
+    rf"|[{VOWELS}][{MARKS}ː:]*(?=[ʰʱ][{CONSONANTS}])"
+)
+_AFFRICATE = rf"t[{MARKS}]*[ː:]?[sʃɕʂɬ]|d[{MARKS}]*[ː:]?[zʒʑʐɮ]|ʈ[ː:]?ʂ|ɖ[ː:]?ʐ"
+_CLICK = rf"(?:[kɡgŋnmqɢɴ][{MARKS}{_TIE}]*)?(?P<click>[{CLICKS}!])(?P=click)?[qɢxχʁ]?"
 _SEGMENT = re.compile(
-    rf"{_TONE}|(?:{_BEFORE}|[ˀʰʱ])?(?:{_AFFRICATE}|\S)"
-    rf"(?:(?!{_BEFORE}){_AFTER}|[{_TIE}]\S?)*"
+    rf"{_TONE}|(?:[{_MODIFIERS}]+(?=[{CONSONANTS}{VOWELS}!]))?(?:{_AFFRICATE}|{_CLICK}|\S)"
+    rf"(?:[{MARKS}{_MODIFIERS}:꞉’']|(?<=[hH])[₀-₉]|[{_TIE}]\S?)*"
 )
 _GLUED_TONE = re.compile(f"({_TONE})")
+_LONG_AFFRICATE = re.compile(rf"^([tdʈɖ][{MARKS}]*)(ː+)([sʃɕʂɬzʒʑʐɮ].*)")
+_TWO_SYLLABLES = re.compile(rf"[{VOWELS}].*[{CONSONANTS}].*[{VOWELS}]")
 
 
-def tokenise(form: str, segmented: bool | None = None) -> tuple[str, ...]:
+def tokenise(form: str, segmented: bool | None = None) -> Segments:
     """The segments of a form, in their standard spelling.
 
     `segmented` says whether spaces divide segments, rather than words. By default they do if
@@ -61,8 +80,8 @@ def cut(form: str, segmented: bool | None = None) -> list[str]:
     if segmented is None:
         segmented = looks_segmented(form)
     elif segmented and len(pieces) == 1:
-        segmented = _could_be_one_sound(pieces[0])
-    return cut_pieces(pieces) if segmented else _SEGMENT.findall(_NO_SOUND.sub("", form))
+        segmented = could_be_one_sound(pieces[0])
+    return cut_pieces(pieces) if segmented else _cut_text(form)
 
 
 def cut_pieces(pieces: list[str]) -> list[str]:
@@ -80,7 +99,14 @@ def cut_pieces(pieces: list[str]) -> list[str]:
 
 def looks_segmented(form: str) -> bool:
     pieces = form.split()
-    return len(pieces) > 1 and all(map(_could_be_one_sound, pieces))
+    return len(pieces) > 1 and all(map(could_be_one_sound, pieces))
+
+
+@lru_cache(maxsize=1 << 16)
+def could_be_one_sound(piece: str) -> bool:
+    spelled = unicodedata.normalize("NFD", standard(piece.strip("/").rpartition("/")[2]))
+    vowels = ["vowel" in LETTERS[letter] for letter in spelled if letter in LETTERS]
+    return len(set(vowels)) <= 1 and len(vowels) <= 3
 
 
 @lru_cache(maxsize=1 << 16)
@@ -89,20 +115,34 @@ def standard(segment: str) -> str:
     spelled = unicodedata.normalize("NFD", segment).translate(_SAME_SOUND)
     if not any(map(str.isalpha, spelled)):
         spelled = spelled.translate(_SUBSCRIPT_TONES)
-    # A tilde typed after the length mark belongs on the vowel.
-    return unicodedata.normalize("NFC", re.sub(f"(ː+)([{_MARK}]+)", r"\2\1", spelled))
+    # The length of an affricate goes at its end, and a tilde typed after it on the vowel.
+    spelled = re.sub(f"(ː+)([{MARKS}]+)", r"\2\1", _LONG_AFFRICATE.sub(r"\1\3\2", spelled))
+    return unicodedata.normalize("NFC", spelled)
+
+
+def _cut_text(form: str) -> list[str]:
+    """No segment reaches across a dividing mark, so `t.s` is two."""
+    text = _DIVIDING.sub(" ", _SANDHI_MARK.sub(SANDHI, _SILENT.sub("", form)))
+    if not text.isascii():
+        text = _ONSET.sub(r"\g<0> ", unicodedata.normalize("NFD", text))
+    found = (unicodedata.normalize("NFC", each[0]) for each in _SEGMENT.finditer(text))
+    return [sound for sound in found if standard(sound)]
 
 
 @lru_cache(maxsize=1 << 16)
-def _sounds_in(piece: str) -> tuple[str, ...]:
-    """One segment of a segmented form, which may be `written/meant` or have a tone glued on."""
-    meant = piece.strip("/").rpartition("/")[2]
-    parts = (part for bare in re.split("[-+_]", meant) for part in _GLUED_TONE.split(bare))
-    return tuple(sound for part in parts if standard(sound := _NO_SOUND.sub("", part)))
+def _sounds_in(piece: str) -> Segments:
+    """One piece of a segmented form.
 
-
-@lru_cache(maxsize=1 << 16)
-def _could_be_one_sound(piece: str) -> bool:
-    spelled = unicodedata.normalize("NFD", standard(piece.strip("/").rpartition("/")[2]))
-    vowels = ["vowel" in LETTERS[letter] for letter in spelled if letter in LETTERS]
-    return len(set(vowels)) <= 1 and len(vowels) <= 3
+    It may be `written/meant`, have a tone glued on, or be a group whose sounds dots divide.
+    """
+    sounds: list[str] = []
+    for member in _SANDHI_MARK.sub(SANDHI, piece).split("."):
+        meant = _SILENT.sub("", member.strip("/").rpartition("/")[2])
+        if meant == "Ø":
+            continue
+        if _TWO_SYLLABLES.search(meant):
+            sounds += _cut_text(meant)
+        else:
+            bare = _DIVIDING.sub(" ", meant).split()
+            sounds += (part for each in bare for part in _GLUED_TONE.split(each))
+    return tuple(filter(standard, sounds))

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from soundshift.errors import InputError
-from soundshift.inputs.reading import CDIAL, EXAMPLE, data_hashes
+from soundshift.inputs.reading import CDIAL, EXAMPLE, has_changed
 from soundshift.locations import results_folder
 from soundshift.storage.folder import RECORD, read_record
 
@@ -34,11 +34,10 @@ def results_of(
     if not records:
         return []
     options = {"K": K, "backend": backend, "seed": fit_seed}
-    current = {} if data in {EXAMPLE, CDIAL} else data_hashes(data)
     for folder, run in records.items():
         again = f"Run `soundshift {run['command']}` again, or remove that folder."
         other_data = data in {EXAMPLE, CDIAL} and run["data"] != data
-        if other_data or not set(current.values()) <= set(run["inputs"].values()):
+        if other_data or has_changed(data, run["inputs"]):
             raise InputError(f"{folder} was not made from {data} as it is now. {again}")
         for name, value in options.items() if run["command"] == "fit" else ():
             if value is not None and (used := run["options"][name]) != value:

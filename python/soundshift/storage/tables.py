@@ -34,8 +34,8 @@ def read_table(path: Path, numeric: Collection[str] = ()) -> pd.DataFrame:
         if name in numeric:
             table[name] = pd.to_numeric(table[name].mask(table[name] == ""))
         elif table[name].str.startswith("'").any():
-            table[name] = table[name].map(_unguard)
-    return table.rename(columns=_unguard)
+            table[name] = table[name].map(unguard)
+    return table.rename(columns=unguard)
 
 
 def _cells(column: pd.Series) -> list[object]:
@@ -52,5 +52,5 @@ def _guard(cell: object) -> object:
     return f"'{text}" if _NEEDS_GUARD.match(text) else text
 
 
-def _unguard(cell: str) -> str:
+def unguard(cell: str) -> str:
     return _GUARD.sub("", cell)

@@ -1,0 +1,1 @@
+"""A reader for each format. Each finds the entries of a file, which are still text."""

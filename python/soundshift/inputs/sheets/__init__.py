@@ -1,0 +1,1 @@
+"""Text files, workbooks and DataFrames as rows of text under a header."""

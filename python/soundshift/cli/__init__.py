@@ -1,6 +1,7 @@
 """The `soundshift` command. Each subcommand has a module here that words its summary."""
 
 import gc
+import io
 import signal
 import sys
 from collections.abc import Sequence
@@ -63,6 +64,9 @@ def main(args: Sequence[str] | None = None) -> int:
 
 
 def run() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # Redirected on Windows, it could not hold IPA.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     gc.set_threshold(200_000)  # imports and readers make many objects, and hardly any cycles
     # SIGTERM unwinds like Ctrl-C, so that drafts are removed and children stopped.
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -1,7 +1,6 @@
 """Compiles each Stan program once, into a cache keyed on all that shapes the executable."""
 
 import hashlib
-import os
 import platform
 import re
 import shutil
@@ -9,9 +8,9 @@ import subprocess
 import tempfile
 from collections.abc import Collection
 from functools import cache
-from itertools import chain
 from pathlib import Path
 
+from cmdstanpy.utils.filesystem import windows_short_path
 from filelock import FileLock
 
 from soundshift import progress
@@ -54,7 +53,10 @@ def compile_all(sources: Collection[Path]) -> None:
 
 def executable(source: Path) -> Path:
     toolchain, text = find_toolchain(), source_text(source)
-    program = cache_dir("programs") / f"{source.stem}-{_digest(_build_key(toolchain) + text)}"
+    toolchain.expose_libraries()
+    ending = ".exe" if platform.system() == "Windows" else ""
+    name = f"{source.stem}-{_digest(_build_key(toolchain) + text)}{ending}"
+    program = cache_dir("programs") / name
     if not program.exists():
         with progress.step(f"Compiling {source.name}"), FileLock(f"{program}.lock"):
             if not program.exists():
@@ -64,57 +66,43 @@ def executable(source: Path) -> Path:
 
 
 def _compile(text: str, program: Path, toolchain: Toolchain) -> None:
-    # make cannot handle a space in a path, so it sees only a scratch folder and links in it.
     with tempfile.TemporaryDirectory(prefix="soundshift-") as scratch:
-        build = Path(scratch)
+        # make cannot handle a space in a path, and a Windows user's name may put one there.
+        build = Path(windows_short_path(scratch))
         (build / "program.stan").write_text(text, encoding="utf-8")
-        # An outer make (`make fit-ggp K=5`) must not pass its variables on to CmdStan's.
-        environment = {k: v for k, v in os.environ.items() if k not in {"MAKEFLAGS", "MFLAGS"}}
-        make, compiler = ["make"], environment.get("CXX", "g++")
-        if toolchain.prefix:
-            make, compiler = _pinned_make(toolchain.prefix, build)
-        if (toolchain.cmdstan / _MAIN_OBJECT).exists():
-            make.append(f"--old-file={_MAIN_OBJECT}")
-        optional = [group for group in (_NATIVE, _PARALLEL) if _accepts(compiler, group, build)]
-        flags = " ".join(chain(_NO_CHECKS, *optional))
-        made = subprocess.run(
-            [*make, *_MAKE_VARIABLES, f"CXXFLAGS_PROGRAM={flags}", str(build / "program")],
-            cwd=toolchain.cmdstan,
-            env=environment,
-            capture_output=True,
-            text=True,
-            errors="replace",
+        command, environment = toolchain.make_command(build)
+
+        def make(*words: str) -> subprocess.CompletedProcess[str]:
+            return subprocess.run(
+                [*command, *words],
+                cwd=toolchain.cmdstan,
+                env=environment,
+                capture_output=True,
+                encoding="utf-8",
+                errors="replace",
+            )
+
+        # make runs the trials too, since only it knows the compiler that its settings choose.
+        trial, flags = (build / "trial").as_posix(), [*_NO_CHECKS]
+        Path(f"{trial}.cpp").write_text("int main() {}", encoding="utf-8")
+        Path(f"{trial}.mk").write_text(
+            f"trial: ; $(CXX) $(TRIED) {trial}.cpp -o {trial}\n", "utf-8"
+        )
+        for group in (_NATIVE, _PARALLEL):
+            tried = make("-f", "makefile", "-f", f"{trial}.mk", f"TRIED={' '.join(group)}", "trial")
+            flags += () if tried.returncode else group
+        target = build / f"program{program.suffix}"
+        ready = (
+            [f"--old-file={_MAIN_OBJECT}"] if (toolchain.cmdstan / _MAIN_OBJECT).exists() else []
+        )
+        made = make(
+            *ready, *_MAKE_VARIABLES, f"CXXFLAGS_PROGRAM={' '.join(flags)}", target.as_posix()
         )
         if made.returncode:
             raise RunError(f"Could not compile {program.name}:\n{made.stderr[-3000:]}")
         partial = program.with_suffix(".partial")
-        shutil.move(build / "program", partial)
+        shutil.move(target, partial)
         partial.replace(program)
-
-
-def _pinned_make(prefix: Path, build: Path) -> tuple[list[str], str]:
-    """The make command and the compiler of the toolchain that we installed."""
-    linked = build / "toolchain"
-    linked.symlink_to(prefix)
-    compiler = str(min(linked.glob("bin/*-*-*++")))
-    # The link is gone when the program runs, so it finds its libraries relative to itself.
-    origin = "@loader_path" if platform.system() == "Darwin" else "$$ORIGIN"
-    libraries = f"{origin}/../{prefix.parent.name}/{prefix.name}/lib"
-    return [
-        f"{linked}/bin/make",
-        f"CXX={compiler}",
-        f"TBB_INC={linked}/include",
-        f"TBB_LIB={linked}/lib",
-        f"LDFLAGS_TBB=-L{linked}/lib -Wl,-rpath,'{libraries}'",
-    ], compiler
-
-
-def _accepts(compiler: str, flags: tuple[str, ...], build: Path) -> bool:
-    """Whether an empty program compiles and links with these flags."""
-    if not shutil.which(compiler):
-        return False
-    trial = [compiler, *flags, "-x", "c++", "-", "-o", str(build / "trial")]
-    return not subprocess.run(trial, input=b"int main() {}", capture_output=True).returncode
 
 
 @cache

@@ -66,7 +66,8 @@ def command[**Given, Result](function: Callable[Given, Result]) -> Callable[Give
         if given.get("out") is not None:
             sources = (_paths(value) for name, value in given.items() if options[name].is_input)
             storage.refuse_replacing([path for paths in sources for path in paths], given["out"])
-        return function(*positional, **named)
+        with storage.explaining_limits():
+            return function(*positional, **named)
 
     return checked
 

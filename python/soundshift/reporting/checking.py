@@ -16,7 +16,14 @@ from soundshift.reporting.figures.admixture import draw_admixture
 from soundshift.reporting.figures.checks import draw_geography, draw_histogram
 from soundshift.reporting.figures.maps import draw_map
 from soundshift.reporting.figures.relevance import draw_relevance
-from soundshift.reporting.folders import Files, Folder, check_writable, distinct, publish
+from soundshift.reporting.folders import (
+    Files,
+    Folder,
+    check_writable,
+    distinct,
+    folders_of,
+    publish,
+)
 from soundshift.reporting.lineup import Lineup, line_up
 
 CHECKS_FILE = "ppc.csv"
@@ -47,7 +54,7 @@ def check_fits(fits: Sequence[Fit | Folder], out: Folder | None, seed: int) -> C
     with progress.step("Reading the fits"):
         loaded = [source if isinstance(source, Fit) else load_fit(source) for source in sources]
     for folder in [Path(out)] if out else [s for s in sources if isinstance(s, Path)]:
-        check_writable(folder, "ppc", [CHECKS_FILE])
+        check_writable(folder, "ppc", [CHECKS_FILE], folders_of(sources))
     checks = check_together(loaded, seed)
     tables = {Path(out): checks.table} if out else {}
     for source, checked in zip(sources, checks.fits, strict=True):
@@ -57,7 +64,7 @@ def check_fits(fits: Sequence[Fit | Folder], out: Folder | None, seed: int) -> C
         with progress.step("Saving the figures"):
             figures = checks.figure_files()
             for folder, table in tables.items():
-                publish(folder, "ppc", {Path(CHECKS_FILE): table, **figures})
+                publish(folder, "ppc", {Path(CHECKS_FILE): table, **figures}, folders_of(sources))
     return checks
 
 

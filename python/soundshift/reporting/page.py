@@ -14,7 +14,7 @@ from soundshift.reporting.checking import Checks, check_together, relevance_figu
 from soundshift.reporting.figures import style
 from soundshift.reporting.figures.comparison import draw_comparison
 from soundshift.reporting.figures.maps import draw_map
-from soundshift.reporting.folders import Folder, check_writable, distinct, publish
+from soundshift.reporting.folders import Folder, check_writable, distinct, folders_of, publish
 from soundshift.reporting.lineup import PAPER_MODELS, model_name
 from soundshift.reporting.web import summary
 from soundshift.reporting.web.fit_view import FitView
@@ -47,8 +47,9 @@ def make_report(results: Sequence[Result | Folder], out: Folder | None) -> Repor
     with progress.step("Reading the results"):
         loaded = [result for source in sources for result in _results_in(source)]
     folder = Path(out) if out else next((s for s in sources if isinstance(s, Path)), None)
+    shown = folders_of([*sources, *loaded])
     if folder:
-        check_writable(folder, "report", [REPORT_FILE])
+        check_writable(folder, "report", [REPORT_FILE], shown)
 
     fits, comparisons = _only(Fit, loaded), _only(Comparison, loaded)
     checks = check_together(fits) if fits else None
@@ -74,7 +75,7 @@ def make_report(results: Sequence[Result | Folder], out: Folder | None) -> Repor
         numbered = {
             f"comparison-{at}" if at > 1 else "comparison": plot for at, plot in enumerate(plots, 1)
         }
-        publish(folder, "report", files | style.figure_files(numbered))
+        publish(folder, "report", files | style.figure_files(numbered), shown)
     return Report(html, folder / REPORT_FILE)
 
 

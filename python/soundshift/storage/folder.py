@@ -7,6 +7,7 @@ whoever next opens the folder, should the writer die half way.
 
 import hashlib
 import json
+import os
 import shutil
 import tempfile
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -19,12 +20,14 @@ from filelock import FileLock, Timeout
 
 from soundshift.errors import InputError
 from soundshift.locations import File
+from soundshift.progress import say
 from soundshift.storage.tables import Table, write_table
 
 FORMAT_VERSION = 1
 RECORD = "run.json"
 _WORKSPACE = ".soundshift"
 _COMMITTED = "committed"
+_SHOWN = "shown-in.json"
 
 # Each command writes all that the ones listed for it write, so it may replace their results.
 _SUPERSEDES = {"prepare": {"align"}, "fit": {"align", "prepare"}}
@@ -119,6 +122,7 @@ def replacing(folder: Path, command: str, details: Mapping[str, Any]) -> Iterato
     with _draft(folder) as draft:
         yield draft
         _commit(folder, draft, {**head, "command": command, **details, "files": {}})
+    _retire_what_showed(folder)
 
 
 @contextmanager
@@ -127,7 +131,59 @@ def extending(folder: Path) -> Iterator[Path]:
     read_record(folder)
     with _draft(folder) as draft:
         yield draft
-        _commit(folder, draft, read_record(folder))
+        record, renewed = read_record(folder), set(map(_outdated, _files_in(draft)))
+        record["files"] = {
+            name: code for name, code in record["files"].items() if name not in renewed
+        }
+        _commit(folder, draft, record)
+
+
+def note_shown(source: Path, folder: Path, names: Collection[str]) -> None:
+    """Note that these files of `folder` show the results in `source`, and go stale with them."""
+    written = read_record(folder)["files"]
+    # A source that cannot be written to cannot be replaced either.
+    with suppress(OSError, ValueError), _locked(source):
+        there, back = (
+            os.path.relpath(a.resolve(), b.resolve())
+            for a, b in ((folder, source), (source, folder))
+        )
+        shown = _shown_in(source)
+        shown.setdefault(there, {"back": back, "files": {}})["files"] |= {
+            n: written[n] for n in names
+        }
+        (source / _WORKSPACE / _SHOWN).write_text(json.dumps(shown), encoding="utf-8")
+
+
+def _shown_in(source: Path) -> Record:
+    with suppress(OSError, ValueError):
+        return json.loads((source / _WORKSPACE / _SHOWN).read_text(encoding="utf-8"))
+    return {}
+
+
+def _retire_what_showed(source: Path) -> None:
+    """Rename the pages and figures in other folders that show the results just replaced."""
+    for there, shown in _shown_in(source).items():
+        folder = (source.resolve() / there).resolve()
+        stale = [name for name in shown["files"] if _is_unchanged(folder, name, shown)]
+        # A copy of the source was never shown, although it carries the note.
+        if stale and (folder / shown["back"]).resolve() == source.resolve():
+            with suppress(InputError, OSError), _draft(folder) as draft:
+                record = read_record(folder)
+                for name in stale:
+                    (draft / name).parent.mkdir(exist_ok=True)
+                    shutil.copyfile(folder / name, draft / _outdated(name))
+                    record["files"].pop(name, None)
+                _commit(folder, draft, record)
+                say(
+                    f"The page or figures in {folder} showed the old {source}, "
+                    "and are now named *.outdated.*"
+                )
+    (source / _WORKSPACE / _SHOWN).unlink(missing_ok=True)
+
+
+def _outdated(name: str) -> str:
+    stem, dot, ending = name.rpartition(".")
+    return f"{stem}.outdated{dot}{ending}"
 
 
 @contextmanager

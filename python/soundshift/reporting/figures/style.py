@@ -1,6 +1,7 @@
 """What all figures share: type, colours, the mark of simulated data, and the files."""
 
 import io
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -11,10 +12,12 @@ import matplotlib
 import seaborn as sns
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties, get_font_names
+from matplotlib.font_manager import FontProperties
 from matplotlib.patches import Patch
+from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 
+from soundshift.reporting.figures.fonts import MAIN_FONT, fonts_for
 from soundshift.reporting.lineup import OTHER
 
 PAGE_WIDTH = 7.0  # inches
@@ -33,16 +36,10 @@ _OTHER_COLOUR = "#c9ccd0"
 _MODEL_COLOURS = {"diagonal": "#4477aa", "bgp": "#cc3311", "ggp": "#009966"}
 _SPARE_COLOURS = ("#aa4499", "#ee7733", "#332288", "#66ccee", "#999933", "#882255", "#555555")
 
-# DejaVu Sans comes with Matplotlib and has the whole IPA. These fill its gaps, where installed.
-_OTHER_SCRIPTS = {
-    *("Arial Unicode MS", "Microsoft YaHei", "Nirmala UI"),
-    *(f"Noto Sans {script}" for script in ("Bengali", "CJK JP", "CJK SC", "Devanagari", "Thai")),
-}
-
 _RC: dict[Any, Any] = {
     **sns.axes_style("ticks"),
     **sns.plotting_context("paper", font_scale=0.9),
-    "font.family": ["DejaVu Sans", *sorted(_OTHER_SCRIPTS.intersection(get_font_names()))],
+    "font.family": [MAIN_FONT],
     "text.parse_math": False,  # `$` in a language's name is a dollar sign.
     "text.usetex": False,
     "text.color": INK,
@@ -66,7 +63,9 @@ _METADATA: dict[str, Any] = {"png": {}, "pdf": {"CreationDate": None}, "svg": {"
 
 @contextmanager
 def house_style() -> Iterator[None]:
-    with matplotlib.rc_context(_RC):
+    with matplotlib.rc_context(_RC), warnings.catch_warnings():
+        # `fonts_for` says once, and plainly, which script has no font.
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         yield
 
 
@@ -125,6 +124,10 @@ def render(figure: Figure, kind: str) -> bytes:
     file = io.BytesIO()
     # The cap keeps a figure of very many languages within what image viewers open.
     dpi = min(200, 8000 / max(figure.get_size_inches()))
+    texts = figure.findobj(Text)
+    fonts = fonts_for("".join(text.get_text() for text in texts))
+    for text in texts:
+        text.set_fontfamily(fonts)
     with house_style():
         figure.savefig(file, format=kind, dpi=dpi, metadata=_METADATA[kind])
     figure.set_layout_engine("none")  # Laid out once, for every format.

@@ -65,4 +65,5 @@ def fit_around(dataset, modes, draws=40, seed=0):
     theta, phi = (np.array(values)[:, None] for values in zip(*modes, strict=True))
     theta, phi = (v * random.lognormal(0, 0.1, (len(v), draws, *v.shape[2:])) for v in (theta, phi))
     posterior = Posterior(theta / theta.sum(-1, keepdims=True), phi / dataset.context_totals(phi))
-    return Fit(dataset, posterior, pd.DataFrame(), pd.DataFrame(), {"options": {"model": "bgp"}})
+    heldout = pd.DataFrame({"word_id": [], "log_lik": []})
+    return Fit(dataset, posterior, pd.DataFrame(), heldout, {"options": {"model": "bgp"}})

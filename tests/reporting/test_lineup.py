@@ -4,13 +4,14 @@ import numpy as np
 
 from saved_results import synthetic_fit
 from soundshift.reporting.figures.style import component_colour
-from soundshift.reporting.lineup import OTHER, line_up
+from soundshift.reporting.lineup import UNSUPPORTED, legend_entries, line_up
 
 
-def test_components_keep_their_numbers_across_models():
+def test_components_are_matched_across_models_and_keep_their_own_numbers():
     lineup = line_up([synthetic_fit("bgp"), synthetic_fit("ggp", order=[2, 0, 1])])
-    assert [list(shown.numbers) for shown in lineup.fits] == [[1, 2, 3], [3, 1, 2]]
+    assert [list(shown.matches) for shown in lineup.fits] == [[1, 2, 3], [3, 1, 2]]
     assert [shown.label for shown in lineup.fits] == ["BGP", "GGP"]
+    assert legend_entries(lineup.fits) == {1: "1 / 2  L0 +1", 2: "2 / 3  L1 +1", 3: "3 / 1  L2 +1"}
 
 
 def test_a_component_that_the_first_fit_lacks_gets_a_new_number():
@@ -21,7 +22,7 @@ def test_a_component_that_the_first_fit_lacks_gets_a_new_number():
     )
     smaller = replace(larger, posterior=replace(larger.posterior, theta=merged, phi=phi[:, :, 1:]))
     lineup = line_up([smaller, larger])
-    assert list(lineup.fits[1].numbers) == [3, 1, 2]
+    assert list(lineup.fits[1].matches) == [3, 1, 2]
     assert [shown.label for shown in lineup.fits] == ["BGP, K = 2", "BGP, K = 3"]
 
 
@@ -29,13 +30,13 @@ def test_fits_without_a_language_in_common_share_no_number():
     other = synthetic_fit()
     other.dataset.languages["language"] += "x"
     lineup = line_up([synthetic_fit(), other])
-    assert list(lineup.fits[1].numbers) == [4, 5, 6]
+    assert list(lineup.fits[1].matches) == [4, 5, 6]
     assert [shown.label for shown in lineup.fits] == ["BGP (1)", "BGP (2)"]
 
 
 def test_components_that_no_language_uses_are_drawn_as_one():
-    drawn = line_up([synthetic_fit(languages=2, components=60)]).fits[0].drawn
-    assert list(drawn.columns) == [1, 2, OTHER]
+    drawn = line_up([synthetic_fit(languages=2, components=4)]).fits[0].drawn
+    assert list(drawn.columns) == [1, 2, UNSUPPORTED]
     assert np.allclose(drawn.sum(axis=1), 1)
 
 

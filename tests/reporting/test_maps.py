@@ -5,10 +5,12 @@ from hypothesis import strategies as st
 from matplotlib.figure import Figure
 from matplotlib.path import Path
 
+from saved_results import synthetic_fit
 from soundshift.reporting.figures.coastlines import Window, shores
-from soundshift.reporting.figures.maps import abbreviations
+from soundshift.reporting.figures.maps import abbreviations, draw_map
 from soundshift.reporting.figures.placement import core, spread, unwrapped, window_around
 from soundshift.reporting.figures.style import component_legend
+from soundshift.reporting.lineup import line_up
 
 
 def is_land(window, place):
@@ -30,13 +32,21 @@ def test_coastlines_are_where_the_land_is(window, land, sea):
     assert not any(is_land(window, place) for place in sea)
 
 
-@pytest.mark.parametrize(("count", "columns"), [(4, 15), (20, 15), (11, 4)])
-def test_a_legend_reads_along_its_rows(count, columns):
-    figure, numbers = Figure(), range(1, count + 1)
-    legend = figure.legend(**component_legend(numbers, columns))
+@pytest.mark.parametrize("width", [100, 500])
+def test_a_legend_reads_along_its_rows(width):
+    figure = Figure()
+    legend = figure.legend(**component_legend(line_up([synthetic_fit()]).fits, width))
     figure.draw_without_rendering()
-    boxes = {int(text.get_text()): text.get_window_extent() for text in legend.get_texts()}
-    assert sorted(boxes, key=lambda n: (-round(boxes[n].y0), boxes[n].x0)) == list(numbers)
+    boxes = {int(text.get_text()[0]): text.get_window_extent() for text in legend.get_texts()}
+    assert sorted(boxes, key=lambda n: (-round(boxes[n].y0), boxes[n].x0)) == [1, 2, 3]
+
+
+def test_a_map_names_the_languages_that_it_lacks():
+    fit = synthetic_fit()
+    fit.dataset.languages.loc[4, "latitude"] = np.nan
+    lineup = line_up([fit])
+    texts = [text.get_text() for text in draw_map(lineup, lineup.fits).texts]
+    assert "Not shown, for lack of coordinates: L4." in texts
 
 
 def test_the_map_breaks_at_the_widest_gap_not_at_the_date_line_or_greenwich():

@@ -1,6 +1,8 @@
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import soundshift
@@ -12,6 +14,7 @@ from saved_results import (
     synthetic_reconstruction,
 )
 from soundshift.cli import main
+from soundshift.dialects.evaluation.saved import load_comparison
 from soundshift.storage.folder import replacing
 
 
@@ -54,6 +57,37 @@ def test_the_summary_owns_up_to_what_is_missing_or_wrong():
         "was not checked",
     ):
         assert said in page
+
+
+def test_a_failed_null_check_leads_the_summary(tmp_path):
+    compared = load_comparison(save_comparison(tmp_path))
+    assert "null check failed" not in soundshift.report(compared).html
+    verdict = "The labels do not matter: do not read these components as dialect groups."
+    failed = replace(compared, details=compared.details | {"null_check": verdict})
+    page = soundshift.report(synthetic_ranking(), failed).html
+    assert page.split("<li><strong>")[1].startswith(f"The null check failed.</strong> {verdict}")
+
+
+def test_the_summary_names_the_file_of_the_winning_tree():
+    ranking = synthetic_ranking()
+    named = replace(ranking, table=ranking.table.assign(source=["mine.nwk", "glottolog.nwk"]))
+    assert "mine.nwk is 30.0 nats more likely than glottolog.nwk" in soundshift.report(named).html
+
+
+def test_laws_and_cognates_have_their_sections(tmp_path):
+    forms = [" ".join(sounds) for sounds in product("ptkmn", "aiu", "ptkls", "aiu")][::3]
+    rows = [
+        (language, str(concept), form.replace("p", "f") if language != "A" else form)
+        for language in "ABC"
+        for concept, form in enumerate(forms)
+    ]
+    words = pd.DataFrame(rows, columns=["language", "concept", "form"])
+    soundshift.cognates(words, out=tmp_path / "sets")
+    soundshift.laws(words.assign(cognate_set=words["concept"]), ancestor="A", out=tmp_path / "laws")
+    page = soundshift.report(tmp_path / "laws", tmp_path / "sets").html
+    for said in ("75 cognate sets.", "2 sound laws in 2 languages.", "derive 100% of the 150"):
+        assert said in page
+    assert "The most widespread is p &gt; f, in 2 languages." in page
 
 
 def test_a_reconstruction_with_empty_tables_still_has_a_page():

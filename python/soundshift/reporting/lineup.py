@@ -1,49 +1,47 @@
-"""Fits that are shown together: their labels, and one numbering of their components."""
+"""Fits that are shown together: their labels, and one colour for components that match."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from scipy.cluster.hierarchy import leaves_list, linkage
 
 from soundshift.arrays import Floats, Ints
+from soundshift.dialects.interpretation.summary import recurrence_of
 from soundshift.dialects.matching import match
 from soundshift.dialects.saved import Fit
 
 LEAST_OVERLAP = 0.25  # Components of two fits that share less of their mass are not the same.
-LEAST_SHARE = 0.02  # A component that no language has this much of is drawn as one of the others.
-OTHER = 0
+UNSUPPORTED = 0  # The hue of every component that is no supported group: grey.
 PAPER_MODELS = ("diagonal", "bgp", "ggp")
 _ACRONYMS = {"bgp", "ggp"}
 
 
 @dataclass(frozen=True, eq=False)
 class ShownFit:
-    """`shares` is mean θ, by language and by the number under which each component is shown.
+    """`shares` is mean θ, by language and component. Components keep the numbers of their files.
 
-    Its columns are in the order of the fit's own components.
+    `matches` gives each the number of its like in the first fit, or else a higher one.
     """
 
     fit: Fit
     label: str
     shares: pd.DataFrame
+    matches: Ints
 
-    @property
-    def numbers(self) -> Ints:
-        return self.shares.columns.to_numpy()
-
-    @property
-    def visible(self) -> list[int]:
-        return sorted(self.shares.columns[self.shares.max() >= LEAST_SHARE])
+    @cached_property
+    def recurrence(self) -> pd.DataFrame:
+        """The fit's own table, with the `hue` that each component is drawn in."""
+        table = recurrence_of(self.fit)
+        return table.assign(hue=np.where(table["recurs"], self.matches, UNSUPPORTED))
 
     @property
     def drawn(self) -> pd.DataFrame:
-        """The shares of the visible components in order, and then the rest's sum as `OTHER`."""
-        drawn, rest = self.shares[self.visible].copy(), self.shares.drop(columns=self.visible)
-        if not rest.empty:
-            drawn[OTHER] = rest.sum(axis=1)
-        return drawn
+        """The shares by language and hue, grey last."""
+        by_hue = self.shares.T.groupby(self.recurrence["hue"].to_numpy()).sum().T
+        return by_hue[sorted(by_hue.columns, key=_grey_last)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,17 +57,16 @@ class Lineup:
 
     @property
     def components(self) -> pd.DataFrame:
-        """Which component of which fit is shown under which number."""
+        """Which component of which fit is shown under which number, and which ones match."""
         rows = [
-            (shown.label, own, number)
+            (shown.label, own, own, matches)
             for shown in self.fits
-            for own, number in enumerate(shown.numbers, start=1)
+            for own, matches in enumerate(shown.matches, start=1)
         ]
-        return pd.DataFrame(rows, columns=["fit", "component", "shown_as"])
+        return pd.DataFrame(rows, columns=["fit", "component", "shown_as", "matches"])
 
 
 def line_up(fits: Sequence[Fit]) -> Lineup:
-    """The first fit keeps its numbers. A later component takes the number of its match on θ."""
     languages = pd.concat([fit.dataset.languages for fit in fits])
     languages = languages.drop_duplicates("language").set_index("language")
     known = pd.DataFrame(index=languages.index)
@@ -79,20 +76,41 @@ def line_up(fits: Sequence[Fit]) -> Lineup:
         shares = pd.DataFrame(mean, index=fit.dataset.languages["language"])
         shares.columns = _match(mean, known.loc[shares.index].fillna(0).to_numpy(dtype=float))
         known = known.join(shares[shares.columns.difference(known.columns)])
-        shown.append(ShownFit(fit, label, shares))
+        own = shares.set_axis(range(1, shares.shape[1] + 1), axis=1)
+        shown.append(ShownFit(fit, label, own, shares.columns.to_numpy()))
     profiles = pd.concat([each.shares for each in shown], axis=1).loc[languages.index].fillna(0)
     return Lineup(shown, languages.iloc[_similar_together(profiles.to_numpy())])
 
 
-def legend_numbers(fits: Sequence[ShownFit]) -> list[int]:
-    numbers = {number for shown in fits for number in shown.drawn.columns}
-    return sorted(numbers, key=lambda number: (number == OTHER, number))
+def legend_entries(fits: Sequence[ShownFit]) -> dict[int, str]:
+    """For each hue, its component's number in each fit, and its best attested member."""
+    entries = {}
+    for hue in sorted({hue for shown in fits for hue in shown.drawn.columns}, key=_grey_last):
+        own = [shown.recurrence.query(f"hue == {hue}") for shown in fits]
+        numbers = " / ".join(", ".join(rows["component"].astype(str)) or "–" for rows in own)
+        if hue == UNSUPPORTED:
+            entries[hue] = "not supported" + f": {numbers}" * (len(fits) == 1)
+            continue
+        shown, rows = next(pair for pair in zip(fits, own, strict=True) if len(pair[1]))
+        is_member = (shown.shares.idxmax(axis=1) == rows["component"].item()).to_numpy()
+        dataset = shown.fit.dataset
+        words = np.bincount(dataset.word_language, minlength=len(is_member))
+        largest, others = (
+            dataset.languages["name"][(words * is_member).argmax()],
+            is_member.sum() - 1,
+        )
+        entries[hue] = f"{numbers}  {largest}" + f" +{others}" * bool(others)
+    return entries
 
 
 def model_name(model: str) -> str:
     """A model as prose names it: `GGP`, `Diagonal`, `GGP-additive`."""
     first, dash, rest = model.partition("-")
     return (first.upper() if first in _ACRONYMS else first[:1].upper() + first[1:]) + dash + rest
+
+
+def _grey_last(hue: int) -> tuple[bool, int]:
+    return hue == UNSUPPORTED, hue
 
 
 def _match(new: Floats, known: Floats) -> Ints:

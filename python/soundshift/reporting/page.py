@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from soundshift import progress
+from soundshift.comparative import Cognates, Laws, load_cognates, load_laws
 from soundshift.dialects.evaluation.saved import Comparison, load_comparison
 from soundshift.dialects.saved import Fit, load_fit
 from soundshift.edits.saved import Reconstruction, TreeRanking, load_reconstruction, load_trees
@@ -13,10 +14,11 @@ from soundshift.errors import InputError
 from soundshift.reporting.checking import Checks, check_together, relevance_figure_name
 from soundshift.reporting.figures import style
 from soundshift.reporting.figures.comparison import draw_comparison
-from soundshift.reporting.figures.maps import draw_map
+from soundshift.reporting.figures.maps import blank_map, draw_map
 from soundshift.reporting.folders import Folder, check_writable, distinct, folders_of, publish
 from soundshift.reporting.lineup import PAPER_MODELS, model_name
 from soundshift.reporting.web import summary
+from soundshift.reporting.web.comparative_views import CognatesView, LawsView
 from soundshift.reporting.web.fit_view import FitView
 from soundshift.reporting.web.rendering import render_page
 from soundshift.reporting.web.tree_views import RankingView, ReconstructionView
@@ -24,13 +26,14 @@ from soundshift.storage.folder import Record, read_record
 
 REPORT_FILE = "report.html"
 
-Result = Fit | Comparison | Reconstruction | TreeRanking
-Kind = TypeVar("Kind")
+Result = Fit | Comparison | Reconstruction | TreeRanking | Laws | Cognates
 LOADERS: dict[str, Callable[[Path], Result]] = {
     "fit": load_fit,
     "compare": load_comparison,
     "reconstruct": load_reconstruction,
     "trees": load_trees,
+    "laws": load_laws,
+    "cognates": load_cognates,
 }
 
 
@@ -64,6 +67,8 @@ def make_report(results: Sequence[Result | Folder], out: Folder | None) -> Repor
             comparisons=list(zip(comparisons, plots, strict=True)),
             reconstructions=[ReconstructionView(each) for each in _only(Reconstruction, loaded)],
             rankings=[RankingView(each) for each in _only(TreeRanking, loaded)],
+            laws=[LawsView(each) for each in _only(Laws, loaded)],
+            cognates=[CognatesView(each) for each in _only(Cognates, loaded)],
             summary=summary,
             model_name=model_name,
         )
@@ -107,5 +112,5 @@ def _views(checks: Checks) -> list[FitView]:
     for at, (shown, checked) in enumerate(zip(lineup.fits, checks.fits, strict=True)):
         own_map = draw_map(lineup, [shown]) if len(lineup.fits) > 1 else checks.figures.get("map")
         relevance = checks.figures.get(relevance_figure_name(lineup, at))
-        views.append(FitView(shown, checked, own_map, relevance))
+        views.append(FitView(shown, checked, own_map, blank_map(lineup, shown), relevance))
     return views

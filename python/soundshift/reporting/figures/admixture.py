@@ -5,7 +5,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
 from soundshift.reporting.figures import style
-from soundshift.reporting.lineup import Lineup, legend_numbers
+from soundshift.reporting.lineup import Lineup
 
 HALF_BAR = 0.42
 
@@ -14,7 +14,7 @@ def draw_admixture(lineup: Lineup) -> Figure:
     languages = lineup.languages
     row_height = float(np.clip(4 / len(languages), 0.115, 0.25))
     width = max(style.PAGE_WIDTH, 1.5 + 1.2 * len(lineup.fits))
-    figure = style.new_figure(width, 1.2 + row_height * len(languages))
+    figure = style.new_figure(width, 1.4 + row_height * len(languages))
     panels = figure.subplots(1, len(lineup.fits), squeeze=False)[0]
     for axes, shown in zip(panels, lineup.fits, strict=True):
         shares = shown.drawn.reindex(languages.index).fillna(0)
@@ -34,5 +34,5 @@ def draw_admixture(lineup: Lineup) -> Figure:
     beside = panels[0].get_yaxis_transform()
     for row, name in enumerate(languages["name"].map(style.short_name)):
         panels[0].text(-0.015, row, name, transform=beside, ha="right", va="center", size=6.5)
-    figure.legend(**style.component_legend(legend_numbers(lineup.fits)), loc="outside lower center")
+    figure.legend(**style.component_legend(lineup.fits, width * 70), loc="outside lower center")
     return figure

@@ -22,7 +22,7 @@ class Panel:
     """A window on the world, with its lower left corner at `corner` of the figure."""
 
     def __init__(self, figure: Figure, corner: Floats, size: Floats, window: Window) -> None:
-        self.size, self.window = size, window
+        self.corner, self.size, self.window = corner, size, window
         left, bottom, width, height = np.ravel([corner, size] / (figure.get_size_inches() * 72))
         self.axes = figure.add_axes((left, bottom, width, height), facecolor=SEA)
         self.axes.set(xlim=(0, size[0]), ylim=(0, size[1]), xticks=[], yticks=[])
@@ -45,8 +45,8 @@ class Panel:
         shares: pd.DataFrame,
         radius: float,
         obstacles: Sequence[tuple[Floats, Floats]] = (),
-    ) -> None:
-        """A pie for each language, above the text in its `label` column."""
+    ) -> Floats:
+        """A pie for each language, above its `label`. Returns their centres on the figure."""
         true = self.project(places_of(languages))
         boxes = symbol_boxes(languages["label"], radius)
         lift = [0, boxes[0, 1] / 2 - radius - 0.5]  # A box holds the pie, and its label below.
@@ -68,6 +68,7 @@ class Panel:
         for (x, y), text in zip(centres, languages["label"], strict=True):
             baseline = y - radius - LABEL_SIZE
             self.axes.text(x, baseline, text, size=LABEL_SIZE, ha="center", zorder=6)
+        return self.corner + centres
 
     def _draw_dots(self, points: Floats) -> None:
         self.axes.scatter(

@@ -18,20 +18,21 @@ from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 
 from soundshift.reporting.figures.fonts import MAIN_FONT, fonts_for
-from soundshift.reporting.lineup import OTHER
+from soundshift.reporting.lineup import UNSUPPORTED, ShownFit, legend_entries
 
 PAGE_WIDTH = 7.0  # inches
 INK, MUTED, RULE, WARNING = "#22262b", "#69727c", "#d9dde1", "#a8480b"
 FIGURE_FOLDER = "figures"
 LONGEST_NAME = 28
+LEGEND_SIZE = 6.5
 
 # Mostly from Paul Tol's schemes, with those that colour-blind readers best tell apart first.
 _COMPONENT_COLOURS = (
     *("#4477aa", "#ee7733", "#44aa99", "#882255", "#ddcc77", "#88ccee", "#332288", "#ee99aa"),
-    *("#117733", "#cc3311", "#aa4499", "#999933", "#8c5a2b", "#bbaadd", "#aadd99", "#555555"),
+    *("#117733", "#cc3311", "#aa4499", "#999933", "#8c5a2b", "#bbaadd", "#aadd99", "#661100"),
     *("#ffcc22", "#115566", "#ff5599", "#22ddcc"),
 )
-_OTHER_COLOUR = "#c9ccd0"
+_GREY = "#c9ccd0"
 # Blue, red and green, as in the paper.
 _MODEL_COLOURS = {"diagonal": "#4477aa", "bgp": "#cc3311", "ggp": "#009966"}
 _SPARE_COLOURS = ("#aa4499", "#ee7733", "#332288", "#66ccee", "#999933", "#882255", "#555555")
@@ -74,8 +75,8 @@ def new_figure(width: float, height: float) -> Figure:
 
 
 def component_colour(number: int) -> str:
-    if number == OTHER:
-        return _OTHER_COLOUR
+    if number == UNSUPPORTED:
+        return _GREY
     if number <= len(_COMPONENT_COLOURS):
         return _COMPONENT_COLOURS[number - 1]
     golden_hue = number * 0.618 % 1
@@ -88,14 +89,19 @@ def model_colours(models: Sequence[str]) -> list[str]:
     return [unused.pop(model, "") or next(spare) for model in models]
 
 
-def component_legend(numbers: Sequence[int], most_columns: int = 15) -> dict[str, Any]:
-    """Arguments for `legend`. It fills columns first, so they are reordered to read along rows."""
-    columns = min(len(numbers), most_columns)
-    numbers = [number for column in range(columns) for number in numbers[column::columns]]
+def component_legend(fits: Sequence[ShownFit], width: float) -> dict[str, Any]:
+    """Arguments for a `legend` so many points wide, reordered so that it reads along its rows."""
+    entries = {hue: short_name(text) for hue, text in legend_entries(fits).items()}
+    widest = max(text_width(text, LEGEND_SIZE) for text in entries.values()) + 2.3 * LEGEND_SIZE
+    columns = max(1, min(len(entries), int(width // widest)))
+    hues = [hue for column in range(columns) for hue in list(entries)[column::columns]]
+    labels = " / ".join(shown.label for shown in fits)
     return {
-        "handles": [Patch(color=component_colour(number), linewidth=0) for number in numbers],
-        "labels": ["other" if number == OTHER else str(number) for number in numbers],
-        "title": "Component",
+        "handles": [Patch(color=component_colour(hue), linewidth=0) for hue in hues],
+        "labels": [entries[hue] for hue in hues],
+        "title": f"Component of {labels}, with its largest member and how many more it has",
+        "title_fontsize": LEGEND_SIZE,
+        "fontsize": LEGEND_SIZE,
         "ncols": columns,
         "handlelength": 0.9,
         "handleheight": 0.9,

@@ -1,24 +1,27 @@
-"""What the page shows of one fit, with components under the numbers that all fits share."""
+"""What the page shows of one fit. Components have the numbers of its files."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
+from soundshift.dialects.changes import CHANGE_COLUMNS
 from soundshift.dialects.interpretation import Interpretation
-from soundshift.phonology.notation import rule
+from soundshift.dialects.interpretation.groups import LEAST_SHARE_NAMED
+from soundshift.phonology.features import is_tone, is_vowel
 from soundshift.reporting.checked import CheckedFit
+from soundshift.reporting.figures.maps import BlankMap
 from soundshift.reporting.figures.relevance import has_two_scales
+from soundshift.reporting.figures.style import component_colour
 from soundshift.reporting.lineup import ShownFit
-from soundshift.reporting.web.searchable import Column, searchable
+from soundshift.reporting.web.searchable import Column, Encoded, searchable
+from soundshift.reporting.web.tree_views import drawable
 from soundshift.storage.folder import read_record
 from soundshift.storage.tables import read_table
 
-PROFILE_RULES = 6
+OUTCOME_COLOURS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +29,7 @@ class FitView:
     shown: ShownFit
     checked: CheckedFit
     map: Figure | None
+    blank_map: BlankMap | None
     relevance: Figure | None
 
     @cached_property
@@ -43,60 +47,105 @@ class FitView:
 
     @cached_property
     def recurrence(self) -> pd.DataFrame:
-        """The components that can be seen in the figures; `number` is what they are shown as."""
-        table = self.meaning.recurrence
-        table = table.assign(number=self._numbers(table["component"]))
-        return table[table["number"].isin(self.shown.visible)].sort_values("number")
+        table = self.shown.recurrence
+        return table.assign(colour=table["hue"].map(component_colour))
 
-    def profile(self, component: int) -> pd.DataFrame:
-        """The most distinctive changes of one of the fit's own components."""
-        table = self.meaning.components
-        return table[table["component"] == component].head(PROFILE_RULES)
+    def languages_of(self, component: int) -> tuple[pd.Series, pd.Series]:
+        """The shares of a component's members, and of the other languages that have some of it."""
+        shares = self.shown.shares.set_axis(self._name.to_numpy())
+        own, is_member = shares[component], shares.idxmax(axis=1) == component
+        parts = own[is_member], own[~is_member & (own >= LEAST_SHARE_NAMED)]
+        return parts[0].sort_values(ascending=False), parts[1].sort_values(ascending=False)
 
-    def words(self) -> list[dict[str, Any]]:
-        words, likeliest = self.shown.fit.dataset.words, self.meaning.word_components
-        return searchable(
-            Column("ID", words["word_id"]),
-            Column("Language", self._names(words["language"]), menu=True),
-            Column("Etymon", words["etymon"], "ipa"),
-            Column("Reflex", words["reflex"], "ipa"),
-            Column("Changes", self._changes_by_word(), "ipa"),
-            Column("Component", self._numbers(likeliest["component"]), "component", menu=True),
+    def hierarchy(self) -> dict[str, Any] | None:
+        """The tree, with each language's name and main component."""
+        if not (text := self.shown.fit.hierarchy):
+            return None
+        main = self.shown.shares.idxmax(axis=1)
+        tips = {code: (self._name[code], int(k), self._colours[k - 1]) for code, k in main.items()}
+        return drawable(text) | {"tips": tips}
+
+    def words(self) -> list[Encoded]:
+        """All aligned words. Those that the model does not see have no component."""
+        observed, dataset = self.meaning.observed, self.shown.fit.dataset
+        ids = observed.words["word_id"]
+        likeliest = self.meaning.word_components.set_index("word_id").reindex(ids)
+        changes = observed.changes[CHANGE_COLUMNS].merge(dataset.changes, "left", CHANGE_COLUMNS)
+        changes = changes[CHANGE_COLUMNS].assign(modelled=changes["change_id"].notna().astype(int))
+        row = pd.Index(ids).get_indexer(observed.tokens["word_id"])
+        shown: list[list[int]] = [[] for _ in ids]
+        for at, change in zip(row.tolist(), observed.tokens["change_id"].tolist(), strict=True):
+            shown[at].append(change - 1)
+        columns = searchable(
+            Column("ID", ids),
+            Column("Language", observed.words["language"].map(self._name), menu=True),
+            Column("Etymon", _without_gaps(observed.words["etymon"]), "ipa"),
+            Column("Reflex", _without_gaps(observed.words["reflex"]), "ipa"),
+            self._components("Component", likeliest["component"]),
             Column("Probability", likeliest["probability"], "probability"),
         )
+        listed = {"title": "Changes", "kind": "changes", "values": changes.to_numpy().tolist()}
+        return [*columns[:4], listed | {"codes": shown}, *columns[4:]]
 
-    def loans(self) -> list[dict[str, Any]]:
+    def atlas(self) -> dict[str, Any]:
+        """What the map of one change needs besides the words."""
+        changes, places = self.meaning.observed.changes, {}
+        if self.blank_map:
+            width, height = self.blank_map.figure.get_size_inches() * 72
+            shares = (self.blank_map.places / [width, height, width]).round(4)
+            places = {self._name[code]: row for code, *row in shares.itertuples()}
+        sounds = {*changes["left"], *changes["right"]}
+        first = self.meaning.innovations.sort_values("score")["rule"].tail(1)
+        return {
+            "places": places,
+            "kinds": {s: "V" if is_vowel(s) else "C" for s in sorted(sounds) if not is_tone(s)},
+            "colours": [component_colour(hue) for hue in (*range(1, OUTCOME_COLOURS + 1), 0)],
+            "first": "".join(first).split(" > ")[0],
+        }
+
+    def loans(self) -> list[Encoded]:
         loans = self.meaning.loans
         return searchable(
-            Column("Language", self._names(loans["language"]), menu=True),
+            Column("Rank", loans["rank"], "count"),
+            Column("Language", loans["language"].map(self._name), menu=True),
             Column("Etymon", loans["etymon"], "ipa"),
             Column("Reflex", loans["reflex"], "ipa"),
+            Column("Kind", loans["kind"], menu=True),
+            Column("Probability", loans.get("probability", loans["score"]), "probability"),
             Column("Given away by", loans["rule"], "ipa"),
             Column("Usual", loans["expected"], "ipa"),
-            Column("Kind", loans["kind"], menu=True),
-            Column("Source", self._numbers(loans["source_component"]), "component"),
-            Column("As in", self._names(loans["source_language"])),
-            Column("Score", loans["score"], "probability"),
+            self._components("Source", loans["source_component"]),
+            Column("As in", loans["source_language"].map(self._name)),
         )
 
+    @cached_property
     def dropped(self) -> pd.DataFrame:
-        """How many input rows the model does not see, for each reason."""
+        """The input rows that the model does not see."""
         fit = self.shown.fit
         if not fit.folder or "dropped.csv" not in fit.run["files"]:
-            return pd.DataFrame()
+            return pd.DataFrame({"language": [], "reason": []})
         read_record(fit.folder, ["dropped.csv"])
-        reasons = read_table(fit.folder / "dropped.csv")["reason"]
-        return reasons.value_counts().reset_index(name="rows")
+        return read_table(fit.folder / "dropped.csv")
 
-    def _numbers(self, components: pd.Series) -> pd.Series:
-        return components.map(dict(enumerate(self.shown.numbers, start=1))).astype("Int64")
+    @property
+    def left_out(self) -> list[str]:
+        """The languages that have words in the data, and none in the fit."""
+        aligned = self.shown.fit.aligned
+        return [] if aligned is None else sorted({*aligned["language"]} - {*self._name.index})
 
-    def _names(self, languages: pd.Series) -> pd.Series:
-        return languages.map(self.shown.fit.dataset.languages.set_index("language")["name"])
+    @cached_property
+    def _name(self) -> pd.Series:
+        """Each language's name, with its ID where two have the same."""
+        names = self.shown.fit.dataset.languages.set_index("language")["name"]
+        return names.mask(names.duplicated(keep=False), names + " (" + names.index + ")")
 
-    def _changes_by_word(self) -> list[str]:
-        dataset = self.shown.fit.dataset
-        parts = dataset.changes[["left", "source", "right", "outcome"]].to_numpy()
-        rules = np.array([rule(*change) for change in parts], dtype=object)
-        seen, bounds = rules[dataset.counts.indices].tolist(), dataset.counts.indptr.tolist()
-        return ["\n".join(seen[first:last]) for first, last in pairwise(bounds)]
+    @cached_property
+    def _colours(self) -> list[str]:
+        return self.recurrence["colour"].tolist()
+
+    def _components(self, title: str, numbers: pd.Series) -> Column:
+        return Column(title, numbers.astype("Int64"), "component", True, self._colours)
+
+
+def _without_gaps(forms: pd.Series) -> pd.Series:
+    return forms.str.replace(r"^(?:- )+| -(?= |$)", "", regex=True)

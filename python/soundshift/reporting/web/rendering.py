@@ -28,10 +28,11 @@ def render_page(**content: Any) -> str:
     environment.filters |= {
         "image": _image,
         "cell": _cell,
-        "colour": style.component_colour,
         "as_words": _as_words,
     }
-    script = "\n".join(_asset(name) for name in ("tables.js", "trees.js", "page.js"))
+    script = "\n".join(
+        _asset(name) for name in ("tables.js", "search.js", "atlas.js", "trees.js", "page.js")
+    )
     return environment.get_template("page.html").render(
         **content,
         version=version("soundshift"),

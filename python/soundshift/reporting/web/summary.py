@@ -1,12 +1,14 @@
 """The report's findings in plain words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import pandas as pd
 
+from soundshift.dialects.evaluation.saved import Comparison
 from soundshift.dialects.evaluation.verdict import CLEAR
 from soundshift.edits.saved import Reconstruction, TreeRanking
 from soundshift.reporting.checked import CheckedFit
+from soundshift.reporting.web.comparative_views import CognatesView, LawsView
 from soundshift.reporting.web.fit_view import FitView
 
 SIGNIFICANT = 0.05
@@ -17,22 +19,55 @@ Finding = tuple[str, str]  # a headline, and what it rests on
 def fit_findings(view: FitView) -> Iterator[Finding]:
     if notes := view.shown.fit.run.get("notes"):
         yield "Take care.", " ".join(notes)
-    yield _components(view)
-    main = view.shown.shares.idxmax(axis=1)
-    if len(main) > 1 and main.is_unique:
-        yield (
-            "It finds no groups.",
-            "No two languages have the same main component, so the components describe single "
-            "languages. A lower -K would show which go together.",
-        )
+    yield from _groups(view)
     yield _prediction(view.checked)
     yield _geography(view.checked)
-    kinds = view.meaning.loans["kind"]
+    kinds = view.meaning.loans["kind"].value_counts()
+    if kinds.any():
+        listed = ", ".join(f"{number:,} as {kind}" for kind, number in kinds.items())
+        yield f"{counted(kinds.sum(), 'word')} to look at again.", f"They are listed, {listed}."
+
+
+def failed_null_checks(comparisons: Iterable[Comparison]) -> Iterator[Finding]:
+    for comparison in comparisons:
+        if "do not read" in (verdict := comparison.details.get("null_check") or ""):
+            yield "The null check failed.", verdict
+
+
+def cognate_findings(view: CognatesView) -> Iterator[Finding]:
+    table, families = view.result.table, view.result.details.get("families", [])
+    if len(families) > 1:
+        yield (
+            "Not all the languages can be shown to be related.",
+            f"No set spans two of these: {'; '.join(', '.join(each) for each in families)}.",
+        )
+    shared = table[view.sizes > 1]
     yield (
-        f"{counted(len(kinds), 'word')} to look at again.",
-        f"{(kinds == 'loan').sum():,} follow the sound laws of another component, as loans would; "
-        f"{(kinds == 'irregular').sum():,} show a change that is irregular.",
+        f"{counted(shared['cognate_set'].nunique(), 'cognate set')}.",
+        f"They hold {len(shared):,} of the {counted(len(table), 'word')}, with "
+        f"{counted(table['doubtful'].sum(), 'doubtful member')} to review.",
     )
+
+
+def law_findings(view: LawsView) -> Iterator[Finding]:
+    scores, shared = view.result.scores, view.result.shared
+    exact, without = (
+        (scores[name] * scores["words"]).sum() for name in ("exact", "exact_without_laws")
+    )
+    which = "words" if view.applied else "words that they were found in"
+    yield (
+        f"{counted(len(view.result.laws), 'sound law')} in {counted(len(scores), 'language')}.",
+        f"They derive {exact / words:.0%} of the {words:,} {which} exactly; {without / words:.0%} "
+        "need no law."
+        if (words := scores["words"].sum())
+        else "There are no reflexes to score them on.",
+    )
+    if len(shared):
+        top = shared.loc[shared["count"].idxmax()]
+        yield (
+            f"{counted(len(shared), 'shared law')}.",
+            f"The most widespread is {top['law']}, in {top['count']} languages.",
+        )
 
 
 def reconstruction_findings(result: Reconstruction) -> Iterator[Finding]:
@@ -57,37 +92,53 @@ def ranking_findings(result: TreeRanking) -> Iterator[Finding]:
         return
     second = result.table.iloc[1]
     lead, error = abs(second["log_ratio"]), second["log_ratio_se"]
-    support = result.table["support"].iloc[0]
+    first = result.table.iloc[0]
+    support = first["support"]
     yield (
         "The best tree leads."
         if lead > CLEAR * error and support >= 1 - SIGNIFICANT
         else "The best trees are too close to call.",
-        f"Of {len(result.table)} trees, the first is {lead:,.1f} nats more likely than the second, "
-        f"with a Monte Carlo error of {error:,.1f}. It wins {support:.0%} of resamplings.",
+        f"Of {len(result.table)} trees, {tree_name(first)} is {lead:,.1f} nats more likely than "
+        f"{tree_name(second)}, with a Monte Carlo error of {error:,.1f}. "
+        f"It wins {support:.0%} of resamplings.",
     )
+
+
+def tree_name(row: pd.Series) -> str:
+    """Its file, or else the tree itself."""
+    source = row.get("source", "given")
+    if source in ("search", "neighbour joining"):
+        return f"the one from {source}"
+    return row["newick"].rstrip(";") if source == "given" else source
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def _components(view: FitView) -> Finding:
-    starts, _, _, fitted = view.shown.fit.posterior.theta.shape
-    table = view.recurrence
-    if fitted == 1:
-        return "One component.", "All languages share one set of sound changes in this fit."
-    used = (
-        f"The fit uses {len(table) if len(table) < fitted else 'all'} of its {fitted} components."
-    )
-    if starts == 1:
-        return used, "It had one start, so nothing shows whether another would find the same."
-    doubtful = table.loc[~table["recurs"], "number"].astype(str)
-    if doubtful.empty:
-        return used, f"Each of them turns up in most of the {starts} independent starts."
-    return used, (
-        f"Of these, {len(table) - len(doubtful)} turn up in most of the {starts} starts. Build no "
-        f"argument on component{'s' * (len(doubtful) > 1)} {', '.join(doubtful)}."
-    )
+def _groups(view: FitView) -> Iterator[Finding]:
+    table, chosen = view.recurrence, view.shown.fit.run.get("search", "")
+    supported, doubtful = table[table["recurs"]], table.loc[~table["recurs"], "component"]
+    if len(table) == 1:
+        yield "No groups.", chosen or "All languages share one set of sound changes in this fit."
+    elif supported.empty:
+        yield "No supported groups.", f"{chosen} Resampling the etyma confirms no component."
+    else:
+        numbers = ", ".join(map(str, doubtful))
+        caution = f" Build no argument on component{'s' * (len(doubtful) > 1)} {numbers}."
+        yield f"{counted(len(supported), 'supported group')}.", chosen + caution * bool(numbers)
+    if len(table) > 1 and view.shown.shares.idxmax(axis=1).is_unique:
+        yield (
+            "Each language stands alone.",
+            "No two have the same main component. The hierarchy shows which are nearest.",
+        )
+    if len(slender := table[table["rests_on"] != ""]):
+        listed = "; ".join(f"{row.component} on {row.rests_on}" for row in slender.itertuples())
+        verb = "rest" if len(slender) > 1 else "rests"
+        yield (
+            f"{counted(len(slender), 'group')} {verb} on one change.",
+            f"Component {listed}. One change can happen twice.",
+        )
 
 
 def _prediction(checked: CheckedFit) -> Finding:

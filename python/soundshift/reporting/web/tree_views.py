@@ -1,14 +1,14 @@
 """What the page shows of a reconstruction and of a ranking of trees."""
 
-from collections.abc import Collection, Iterator
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import newick
 import pandas as pd
 
 from soundshift.edits.saved import Reconstruction, TreeRanking
-from soundshift.inputs.tree import Tree
-from soundshift.inputs.trees import parse_tree
 from soundshift.reporting.web.searchable import Column, searchable
 
 RULES_PER_EDGE = 6
@@ -20,7 +20,8 @@ class ReconstructionView:
     result: Reconstruction
 
     def tree(self) -> dict[str, Any]:
-        return _drawable(self.result.tree)
+        tree = self.result.tree
+        return {"names": tree.names, "parents": tree.parents, "support": [None] * len(tree.names)}
 
     def edges(self) -> Iterator[tuple[str, str, pd.DataFrame]]:
         """Parent, child and top rules of each edge that has any, from the root down."""
@@ -59,7 +60,7 @@ class ReconstructionView:
         return searchable(
             Column("Cognate set", oldest["cognate_set"]),
             Column("Oldest form", oldest["segments"], "ipa"),
-            Column("Attested forms", oldest["cognate_set"].map(forms), "ipa"),
+            Column("Attested forms", oldest["cognate_set"].map(forms), "long"),
         )
 
     def derivations(self) -> dict[str, Any]:
@@ -76,11 +77,17 @@ class RankingView:
     def best(self) -> Iterator[tuple[Any, dict[str, Any]]]:
         """The first rows of `trees.csv`, each with its tree."""
         for row in self.result.table.head(TREES_DRAWN).itertuples():
-            tree = parse_tree(row.newick)
-            # `parse_tree` makes up names for unnamed nodes, and those are not worth drawing.
-            inner = {name for name in tree.names if tree.branches[name] and name not in row.newick}
-            yield row, _drawable(tree, unnamed=inner)
+            yield row, drawable(row.newick)
 
 
-def _drawable(tree: Tree, unnamed: Collection[str] = ()) -> dict[str, Any]:
-    return {"names": tree.names, "parents": tree.parents, "unnamed": sorted(unnamed)}
+def drawable(text: str) -> dict[str, Any]:
+    """Newick text as lists, each parent before its children. A number at a fork is its support."""
+    nodes = list(newick.loads(text)[0].walk())
+    place = {id(node): at for at, node in enumerate(nodes)}
+    names = [node.unquoted_name or "" for node in nodes]
+    support = [
+        float(name) if node.descendants and re.fullmatch(r"[01]\.\d+", name) else None
+        for node, name in zip(nodes, names, strict=True)
+    ]
+    parents = [place.get(id(node.ancestor), -1) for node in nodes]
+    return {"names": names, "parents": parents, "support": support}

@@ -11,15 +11,17 @@ function embeddedData(parent) {
   return JSON.parse(parent.querySelector(":scope > script").textContent);
 }
 
-// Searches ignore case, spaces between segments, and the keyboard's lack of ɡ and ː.
-function folded(text) {
-  return text.normalize("NFD").toLowerCase().replace(/ /g, "").replace(/ɡ/g, "g").replace(/ː/g, ":");
+function chip(text, colour) {
+  const made = element("span", { className: "component" }, text);
+  made.style.setProperty("--colour", colour);
+  return made;
 }
 
-const isText = (column) => column.kind === "text" || column.kind === "ipa";
+const MOST_PRINTED = 300;
+const count = (number) => number.toLocaleString("en");
 const alignment = (column) => (["count", "probability"].includes(column.kind) ? "number" : column.kind);
 
-// Only the rows on show exist as elements, and a search reads each distinct value once.
+// Only the rows on show exist as elements.
 class SearchableTable {
   constructor(container) {
     this.container = container;
@@ -27,6 +29,11 @@ class SearchableTable {
     this.pageSize = Number(container.dataset.rows);
     this.order = Array.from(this.columns[0].codes.keys());
     this.chosen = new Map();
+    this.finder = new Finder(this.columns);
+    this.changes = this.columns.find((column) => column.kind === "changes");
+    this.everything = element("input", { type: "checkbox", onchange: () => this.filter() });
+    const widen = element("label", {}, this.everything, " With words and changes that are not modelled");
+    this.leftOut = element("p", { className: "printed" });
     this.search = element("input", { type: "search", placeholder: container.dataset.hint });
     this.search.ariaLabel = container.dataset.hint;
     this.search.oninput = () => this.filter();
@@ -37,16 +44,18 @@ class SearchableTable {
     this.head = element("tr", {}, ...this.columns.map((column) => this.heading(column)));
     const menus = this.columns.filter((column) => column.menu).map((column) => this.menu(column));
     container.append(
-      element("div", { className: "controls" }, this.search, ...menus),
+      element("div", { className: "controls" }, this.search, ...menus, ...(this.changes ? [widen] : [])),
       element("div", { className: "scroll" }, element("table", {}, element("thead", {}, this.head), this.body)),
       element("div", { className: "pager" }, this.status, this.back, this.next),
+      this.leftOut,
     );
     this.filter();
   }
 
   heading(column) {
     const cell = element("th", { className: alignment(column) === "number" ? "number" : "" });
-    cell.append(element("button", { onclick: () => this.sort(column, cell) }, column.title));
+    const sorter = element("button", { onclick: () => this.sort(column, cell) }, column.title);
+    cell.append(column === this.changes ? column.title : sorter);
     return cell;
   }
 
@@ -74,54 +83,59 @@ class SearchableTable {
     this.filter();
   }
 
-  // The query as one phrase if any row has it, or else as words that must all be there.
   filter() {
     let rows = this.order;
     for (const [column, code] of this.chosen) rows = rows.filter((row) => column.codes[row] === code);
-    const query = this.search.value.trim();
-    this.rows = query ? this.matching(rows, query) : rows;
-    if (!this.rows.length && !query.includes(">")) {
-      this.rows = query.split(/\s+/).reduce((found, word) => this.matching(found, word), rows);
+    const everything = this.finder.find(rows, this.search.value, true);
+    this.rows = everything;
+    if (this.changes && !this.everything.checked) {
+      const { codes, values } = this.changes;
+      const seen = rows.filter((row) => codes[row].some((code) => values[code][4]));
+      this.rows = this.finder.find(seen, this.search.value, false);
     }
+    this.unmodelled = everything.length - this.rows.length;
     this.show(0);
+    this.container.dispatchEvent(new Event("found"));
   }
 
-  matching(rows, text) {
-    const wanted = folded(text);
-    const searched = this.columns.filter(isText).map((column) => {
-      column.folded ??= column.values.map(folded);
-      return [column.codes, column.folded.map((value) => value.includes(wanted))];
-    });
-    return rows.filter((row) => searched.some(([codes, hit]) => hit[codes[row]]));
-  }
-
-  show(first) {
-    const page = this.rows.slice(first, first + this.pageSize);
-    const count = (number) => number.toLocaleString("en");
+  show(first, size = this.pageSize) {
+    const page = this.rows.slice(first, first + size);
     this.first = first;
     this.body.replaceChildren(...page.map((row) => this.line(row)));
-    this.status.value = page.length
-      ? `${count(first + 1)}–${count(first + page.length)} of ${count(this.rows.length)}`
-      : "No rows";
+    const range = `${count(first + 1)}–${count(first + page.length)} of ${count(this.rows.length)}`;
+    this.status.value = page.length ? range : "No rows";
+    this.status.dataset.more = this.unmodelled > 0 ? `; ${count(this.unmodelled)} more are not modelled` : "";
     this.back.disabled = first === 0;
-    this.next.disabled = first + this.pageSize >= this.rows.length;
+    this.next.disabled = first + size >= this.rows.length;
+    const printed = `Only ${count(page.length)} of ${count(this.order.length)} rows are printed.`;
+    this.leftOut.textContent = page.length < this.order.length ? `${printed} See ${this.container.dataset.file}.` : "";
     this.container.dispatchEvent(new Event("shown"));
+  }
+
+  prepareFor(paper) {
+    if (this.rows.length <= MOST_PRINTED) this.show(0, paper ? MOST_PRINTED : this.pageSize);
   }
 
   line(row) {
     const cells = this.columns.map((column) =>
-      element("td", { className: column.kind === "component" ? "" : alignment(column) }, this.content(column, row)),
+      element("td", { className: column.kind === "component" ? "" : alignment(column) }, ...this.content(column, row)),
     );
     return element("tr", {}, ...cells);
   }
 
   content(column, row) {
+    if (column === this.changes) return column.codes[row].flatMap((code) => drawChange(column.values[code]));
     const value = column.values[column.codes[row]];
-    if (value === undefined) return "";
-    if (column.kind === "probability") return value.toFixed(2);
-    if (column.kind !== "component") return String(value);
-    const chip = element("span", { className: "component" }, value);
-    chip.style.setProperty("--colour", column.colours[column.codes[row]]);
-    return chip;
+    if (value === undefined) return [];
+    if (column.kind === "probability") return [value.toFixed(2)];
+    if (column.kind === "long") return value.split("; ").map((part) => element("div", {}, part));
+    return [column.kind === "component" ? chip(value, column.colours[value - 1]) : String(value)];
   }
+}
+
+// A sound that stayed as it was is listed only if the model weighs it.
+function drawChange([left, source, right, outcome, modelled]) {
+  if (!modelled && source === outcome) return [];
+  const rule = `${source} > ${outcome} / ${left} _ ${right}`;
+  return [modelled ? element("div", {}, rule) : element("div", { className: "quiet" }, `${rule} †`)];
 }

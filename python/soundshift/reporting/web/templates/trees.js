@@ -13,9 +13,18 @@ function drawTree({ names, parents }, label) {
   return top;
 }
 
+// A fork shows its support, and a language of a fit its main component.
 function drawTopology(container) {
-  const tree = embeddedData(container);
-  const label = (name) => element("span", { className: "tip" }, ...(tree.unnamed.includes(name) ? [] : [name]));
+  const { tips = {}, ...tree } = embeddedData(container);
+  const label = (name, node) => {
+    const support = tree.support[node];
+    if (support !== null) {
+      return element("span", { className: support < 0.7 ? "support weak" : "support" }, Math.round(100 * support));
+    }
+    if (!Object.hasOwn(tips, name)) return element("span", { className: "tip" }, ...(name ? [name] : []));
+    const [full, component, colour] = tips[name];
+    return element("span", { className: "tip" }, chip(full, colour), element("small", {}, ` ${component}`));
+  };
   container.append(drawTree(tree, label));
 }
 
@@ -61,6 +70,10 @@ function showDerivations(section) {
       line.tabIndex = 0;
       line.onfocus = () => pick(line);
     }
-    if (lines.length) pick(lines[0]);
+  });
+  picker.addEventListener("found", () => {
+    const first = picker.querySelector("tbody tr");
+    if (first) pick(first);
+    else section.querySelector(".derivation").replaceChildren();
   });
 }

@@ -25,15 +25,18 @@ def merges(tables: Tables, counts: Floats, leaves: int = MOST_LEAVES) -> list[Me
     """Every step from single languages to one group, given each language's counts."""
     members = _bundles(_tallies(tables, counts), leaves)
     tallies = _tallies(tables, members.T @ counts)
-    loss = _losses(tallies)
-    steps = []
-    while len(loss) > 1:
-        kept, gone = sorted(divmod(int(loss.argmin()), len(loss)))
-        steps.append(Merge(members[:, kept] > 0, members[:, gone] > 0, members))
-        members, tallies = merged(members, kept, gone), merged(tallies, kept, gone)
-        loss = np.delete(np.delete(loss, gone, axis=0), gone, axis=1)
-        fit = _fit(tallies)
-        loss[kept] = loss[:, kept] = fit[kept] + fit - _fit(tallies[:, kept, None] + tallies)
+    fit, loss = _fit(tallies), _losses(tallies)
+    left, steps = np.ones(len(fit), bool), []
+    for _ in range(len(fit) - 1):
+        kept, gone = divmod(int(loss.argmin()), len(loss))
+        steps.append(Merge(members[:, kept] > 0, members[:, gone] > 0, members[:, left]))
+        members[:, kept] += members[:, gone]
+        tallies[:, kept] += tallies[:, gone]
+        fit[kept] += fit[gone] - loss[kept, gone]
+        left[gone] = False
+        loss[gone] = loss[:, gone] = np.inf
+        together = _fit(tallies[:, kept, None] + tallies[:, left])
+        loss[kept, left] = loss[left, kept] = fit[kept] + fit[left] - together
         loss[kept, kept] = np.inf
     return steps
 
@@ -53,13 +56,14 @@ def merged(values: Floats, kept: int, gone: int) -> Floats:
 def _tallies(tables: Tables, counts: Floats) -> Floats:
     """Observed counts, and those expected of the pooled table, by group and change or shift."""
     both = np.array([counts, tables.in_context(counts) * tables.pooled(counts.sum(axis=0))])
-    return np.concatenate([both, tables.per_shift(both)], axis=-1, dtype=np.float32)
+    both = np.concatenate([both, tables.per_shift(both)], axis=-1)
+    return np.ascontiguousarray(both, np.float32)
 
 
 def _fit(tallies: Floats) -> Floats:
     """Each group's log Bayes factor against the pooled table: Poisson-gamma, by Stirling."""
     observed, expected = tallies + np.float32(PRIOR_TOKENS)
-    return ((observed - 0.5) * np.log(observed) - observed * np.log(expected)).sum(axis=-1)
+    return np.vecdot(observed - 0.5, np.log(observed)) - np.vecdot(observed, np.log(expected))
 
 
 def _losses(tallies: Floats) -> Floats:

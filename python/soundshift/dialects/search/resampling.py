@@ -16,6 +16,7 @@ RESAMPLINGS = 50
 LEAST_JACCARD = 0.75  # At which Hennig (2007) counts a cluster as recovered.
 LEAST_Z = 2.33  # One-sided, at 1%.
 SCREENING_HALVES = 8
+SURE_LEAD = 1.45  # Five finds in a row, where seven in ten are needed.
 TOP_SPLITS = 3
 LEAST_SHARED = 0.2  # With fewer words in etyma that languages share, etyma cannot be strata.
 
@@ -76,9 +77,9 @@ def languages_differ(tables: Tables) -> bool:
 def has_support(tables: Tables, members: Bools, least: float) -> bool:
     """Whether the group's support reaches `least`. It stops as soon as that is nearly sure."""
     lead = 0.0
-    for count, half in enumerate(halves(tables, RESAMPLINGS), start=1):
+    for half in halves(tables, RESAMPLINGS):
         lead += half.finds(members) - least
-        if lead**2 > LEAST_Z**2 * least * (1 - least) * count and count >= SCREENING_HALVES:
+        if not -SURE_LEAD * 2 < lead < SURE_LEAD:
             break
     return lead >= 0
 

@@ -2,19 +2,25 @@
 
 import argparse
 from collections import defaultdict
+from dataclasses import replace
 
 import numpy as np
+from scipy.special import expit
 
 from soundshift import prepare, progress
+from soundshift.dialects.evaluation.baselines import membership
 from soundshift.dialects.sampling.inference import infer
 from soundshift.dialects.sampling.problem import Problem
 from soundshift.dialects.saved import INTERVAL, summarise
 from soundshift.dialects.settings import Settings
-from soundshift.dialects.simulation.models import covariance, redraw
+from soundshift.dialects.simulation.models import Truth, covariance, redraw
+from soundshift.dialects.terms.catalogue import SHARED_TERMS
+from soundshift.dialects.terms.effects import TOKEN_TERMS, Rows, groups_of
 from soundshift.phonology.features import FEATURE_NAMES
 
 COMPONENTS = {"example": 4, "cdial": 10}
 DIMENSIONS = [f"{part}_{name}" for part in ("change", "environment") for name in FEATURE_NAMES]
+TYPICAL_TERMS = {"type_sd": 1.9, "noise_sd": 1.1, "shared_type_sd": 1.2, "shared_change_sd": 1.0}
 RELEVANT = {"change_manner", "environment_height"}
 
 
@@ -38,6 +44,42 @@ def true_scales(model, typical, random):
     return {"alpha": alpha, "sigma": sigma, "inv_rho": inv_rho}, identified
 
 
+def from_terms(design, K, seed, tilted):
+    """A corpus from the shared model, with the full model's effects if `tilted`.
+
+    With those, a component's true phi is its mean probability over the tokens that it makes.
+    """
+    random, changes = np.random.default_rng(seed), design.changes
+    scales = {name: sd * random.uniform(0.8, 1.2) for name, sd in TYPICAL_TERMS.items()}
+    even = -np.log(K - 1 - np.arange(K - 1))
+    taken = expit(random.normal(even, 2.5, (len(design.languages), K - 1)))
+    theta = np.insert(taken, K - 1, 1, axis=1) * np.insert(
+        (1 - taken).cumprod(axis=1), 0, 1, axis=1
+    )
+    psi = random.normal(0, scales["noise_sd"], (K, len(changes)))
+    for term in SHARED_TERMS:
+        matrix, _ = term.design(changes)
+        psi += matrix @ random.normal(0, scales[term.common], matrix.shape[1])
+        psi += random.normal(0, scales.get(term.own, 0), (K, matrix.shape[1])) @ matrix.T
+
+    rows = Rows(design, groups_of(design.languages, theta))
+    logits = psi.T[rows.change]
+    for term in TOKEN_TERMS if tilted else ():
+        keys, matrix, row_case = rows.design(term)
+        logits += (matrix @ random.normal(0, term.sd, len(keys)))[row_case, None]
+    first = np.flatnonzero(np.diff(rows.token, prepend=-1))
+    chances = np.exp(logits) / np.add.reduceat(np.exp(logits), first)[rows.token]
+    shares = theta[design.word_language]
+    component = (random.random((len(shares), 1)) > shares.cumsum(axis=1)[:, :-1]).sum(axis=1)
+    word = design.token_word[rows.token]
+    own = chances[np.arange(len(word)), component[word]]
+    chosen = np.searchsorted(own.cumsum(), np.arange(len(first)) + random.random(len(first)))
+    tokens = design.tokens.assign(change_id=rows.change[chosen] + 1)
+    phi = (membership(rows.change, len(changes)) @ (chances * shares[word])).T
+    truth = Truth(theta, phi / design.context_totals(phi))
+    return replace(design, tokens=tokens), truth, {} if tilted else scales
+
+
 def covered(draws, truth):
     lower, upper = np.quantile(draws, INTERVAL, axis=(0, 1))
     truth = np.asarray(truth, dtype=draws.dtype)
@@ -45,10 +87,15 @@ def covered(draws, truth):
 
 
 def coverage(design, settings, typical, seed):
-    parameters, identified = true_scales(settings.model, typical, np.random.default_rng([seed, 1]))
-    sigma = covariance(design.changes, settings.model, parameters)
-    dataset, truth = redraw(design, sigma, settings.K, seed)
-    posterior, _ = infer(Problem(dataset, settings))
+    if settings.model in {"shared", "full"}:
+        dataset, truth, identified = from_terms(design, settings.K, seed, settings.model == "full")
+    else:
+        random = np.random.default_rng([seed, 1])
+        parameters, identified = true_scales(settings.model, typical, random)
+        sigma = covariance(design.changes, settings.model, parameters)
+        dataset, truth = redraw(design, sigma, settings.K, seed)
+    posterior, starts = infer(Problem(dataset, settings))
+    yield "converged", starts["converged"].all()
     truth, named = truth.matched_to(posterior), {**posterior.scales, **posterior.relevance}
     yield "theta", covered(posterior.theta, truth.theta)
     yield "phi", covered(posterior.phi, truth.phi)
@@ -73,7 +120,9 @@ def main():
     parser.add_argument("--starts", type=int, default=Settings.starts)
     parser.add_argument("--corpora", type=int, default=20)
     parser.add_argument("--typical", action="store_true", help="alpha and sigma as in real data")
-    parser.add_argument("--checks", nargs="+", default=["diagonal", "bgp", "ggp", "ranking"])
+    parser.add_argument(
+        "--checks", nargs="+", default=["diagonal", "bgp", "ggp", "shared", "full", "ranking"]
+    )
     given = parser.parse_args()
     progress.console.quiet = True
     design = prepare(given.design, alignments="supplied" if given.design == "cdial" else "em")

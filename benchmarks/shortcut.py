@@ -1,36 +1,34 @@
-"""The GGP with its kernel cut into blocks, beside the exact GGP, on all segments of the corpus.
+"""The GGP with its kernel cut into blocks, beside the exact GGP, on the corpus.
 
 An exact fit from another seed shows how much two fits differ anyway.
 """
 
 import time
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 from scipy.stats import spearmanr
 
 from soundshift import prepare, progress
 from soundshift.dialects.folds import holdout_mask
-from soundshift.dialects.posterior import log_predictive
-from soundshift.dialects.sampling.inference import infer
+from soundshift.dialects.sampling.inference import infer_briefly
 from soundshift.dialects.sampling.problem import Problem
 from soundshift.dialects.settings import Settings
 from soundshift.dialects.terms.catalogue import MODELS
-from soundshift.dialects.terms.structures import FeatureKernel
+from soundshift.dialects.terms.kernels import GRANULAR
 
 
 def main():
     progress.console.quiet = True
-    dataset = prepare("cdial", alignments="supplied", segments="all").dataset
+    dataset = prepare("cdial", alignments="supplied").dataset
     held = holdout_mask(dataset, 0.1, seed=2019)
     train, test = (dataset.with_words(np.flatnonzero(side)) for side in (~held, held))
-    whole = partial(FeatureKernel, largest_block=len(dataset.changes))
+    whole = replace(GRANULAR, largest_block=len(dataset.changes))
     MODELS["exact"], first = replace(MODELS["ggp"], structure=whole), None
     for model, seed in (("exact", 1), ("exact", 2), ("ggp", 2)):
         began, problem = time.perf_counter(), Problem(train, Settings(model, starts=2, seed=seed))
-        posterior, _ = infer(problem)
-        seconds, log_lik = time.perf_counter() - began, log_predictive(posterior, test)
+        posterior = infer_briefly(problem)
+        seconds, log_lik = time.perf_counter() - began, posterior.log_probability(test)
         relevance = {name: np.quantile(x, 0.05) for name, x in posterior.relevance.items()}
         first = first or (log_lik, list(relevance.values()))
         print(

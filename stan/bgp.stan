@@ -1,16 +1,25 @@
-// Cathcart (2019), appendix 8.2.2, with two dimensions: same change, same environment.
+// The Binary GP of Cathcart (2019), appendix 8.2.2.
+//
+//   theta[l] = softmax(eta[l]),      eta[l, k] ~ normal(0, 10)
+//   phi[k, r] = softmax(psi[k, r])   for each component k and context r
+//   P(a word of language l) = sum_k theta[l, k] prod_t phi[k, context[t], outcome[t]]
+//   psi[k] ~ multi_normal(0, Sigma)
+//   Sigma = alpha^2 exp(-sum_d delta[d] / (2 rho[d]^2)) + sigma^2 I
+//   alpha ~ normal(0, 1),   sigma ~ normal(0, 10),   1 / rho[d] ~ normal(0, 1)
+//
+// delta[1] is 1 where two changes differ in source or outcome, and delta[2] in environment.
 //
 // With a = exp(-inv_rho[1]^2 / 2) and b = exp(-inv_rho[2]^2 / 2), the kernel's constant and
 // environment terms cancel in the softmax. What remains needs no Cholesky factor:
-//   psi = u[source and outcome] + noise,
+//   psi = own[source and outcome] + noise,
 //   type_sd^2 = alpha^2 (1 - a) b,   noise_sd^2 = alpha^2 (1 - a) (1 - b) + sigma^2.
-// The data inform these two scales only. They are the parameters, with the appendix's priors.
+// The data inform these two scales only. They are the parameters, with the priors above.
 functions {
   #include functions/all.stan
 }
 data {
   #include data/words.stan
-  #include data/types.stan
+  #include data/own.stan
   #include data/kernel_priors.stan
   real<lower=0> eta_scale;
 }
@@ -20,7 +29,7 @@ parameters {
   real<lower=0> noise_ratio;  // the kernel's part of the noise's variance, over sigma^2
   real<lower=0> inv_rho_change;
   matrix[K, L] theta_raw;
-  vector[K * T] u_raw;
+  vector[own_size[1]] own_raw;
   vector[K * (S - R)] psi_raw;
 }
 transformed parameters {
@@ -33,14 +42,18 @@ transformed parameters {
   jacobian += 3 * log(sigma) - log(noise_sd * type_sd * alpha * one_minus_a * inv_rho[2]);
 
   matrix[K, L] log_theta = log_shares_jacobian(theta_raw, theta_guide);
-  vector[K * T] u = normal_jacobian(u_raw, zeros_vector(K * T), type_sd, u_guide);
-  vector[K * (S - R)] psi = normal_jacobian(psi_raw, times(u_effect, u), noise_sd, psi_guide);
+  vector[K * (S - R)] psi;
+  {
+    vector[own_size[1]] own = normal_jacobian(own_raw, zeros_vector(own_size[1]), type_sd, own_guide);
+    psi = normal_jacobian(psi_raw, times(own_effect, own), noise_sd, psi_guide);
+  }
 }
 model {
   alpha ~ normal(0, alpha_scale);
   sigma ~ normal(sigma_mean, sigma_scale);
   inv_rho ~ normal(0, inv_rho_scale);
   log_theta ~ logistic_normal(eta_scale);
+  log_theta ~ near_mode(mode, mode_width);
   vector[K * S] log_phi = log_softmax_by_context(times(basis, psi), context_sum, context);
   target += words_log_lik(log_theta, log_phi, bags, words, longest);
 }

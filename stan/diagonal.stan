@@ -1,4 +1,11 @@
-// Cathcart (2019), appendix 8.2.1: every sound change has a logit of its own.
+// The Diagonal model of Cathcart (2019), appendix 8.2.1.
+//
+//   theta[l] = softmax(eta[l]),      eta[l, k] ~ normal(0, 10)
+//   phi[k, r] = softmax(psi[k, r])   for each component k and context r
+//   P(a word of language l) = sum_k theta[l, k] prod_t phi[k, context[t], outcome[t]]
+//   psi[k, r, s] ~ normal(0, 10)
+//
+// The *_raw parameters are psi and theta in well-scaled coordinates: see functions/guide.stan.
 functions {
   #include functions/all.stan
 }
@@ -17,6 +24,7 @@ transformed parameters {
 }
 model {
   log_theta ~ logistic_normal(eta_scale);
+  log_theta ~ near_mode(mode, mode_width);
   vector[K * S] log_phi = log_softmax_by_context(times(basis, psi), context_sum, context);
   target += words_log_lik(log_theta, log_phi, bags, words, longest);
 }

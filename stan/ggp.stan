@@ -1,5 +1,15 @@
-// Cathcart (2019), appendix 8.2.2, with a length scale for each feature of the change and of
-// its environment: psi ~ multi_normal(0, alpha^2 * kernel + sigma^2 * I).
+// The Granular GP of Cathcart (2019), appendix 8.2.2.
+//
+//   theta[l] = softmax(eta[l]),      eta[l, k] ~ normal(0, 10)
+//   phi[k, r] = softmax(psi[k, r])   for each component k and context r
+//   P(a word of language l) = sum_k theta[l, k] prod_t phi[k, context[t], outcome[t]]
+//   psi[k] ~ multi_normal(0, Sigma)
+//   Sigma = alpha^2 exp(-sum_d delta[d] / (2 rho[d]^2)) + sigma^2 I
+//   alpha ~ normal(0, 1),   sigma ~ normal(0, 10),   1 / rho[d] ~ normal(0, 1)
+//
+// delta[d] is 1 where two changes differ in feature d of the change or of its environment.
+// So psi = f + noise, with f = cholesky(kernel) z and z ~ normal(0, alpha).
+// The variants of section 3.2 differ only in their data: `delta`, `additive` and the priors.
 functions {
   #include functions/all.stan
   #include functions/gp.stan
@@ -22,7 +32,12 @@ transformed parameters {
   matrix[K, L] log_theta = log_shares_jacobian(theta_raw, theta_guide);
   vector[K * (S - R)] psi;
   {
-    vector[P] kernel = exp(-0.5 * (delta * square(inv_rho)));
+    vector[P] kernel;
+    if (additive) {
+      kernel = 1 + delta * expm1(-0.5 * square(inv_rho)) / D;
+    } else {
+      kernel = exp(-0.5 * (delta * square(inv_rho)));
+    }
     vector[E] covariances = times(covariance, kernel) + jitter;
     vector[K * N] z = normal_jacobian(z_raw, zeros_vector(K * N), alpha, z_guide);
     vector[K * N] f = correlate(z, K, covariances, block_size, cell_covariance, rotation);
@@ -34,6 +49,7 @@ model {
   sigma ~ normal(sigma_mean, sigma_scale);
   inv_rho ~ normal(0, inv_rho_scale);
   log_theta ~ logistic_normal(eta_scale);
+  log_theta ~ near_mode(mode, mode_width);
   vector[K * S] log_phi = log_softmax_by_context(times(basis, psi), context_sum, context);
   target += words_log_lik(log_theta, log_phi, bags, words, longest);
 }

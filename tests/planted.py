@@ -47,8 +47,9 @@ def planted_dataset(theta, phi, words=600, seed=0):
         rows.append(
             (str(word + 1), f"L{language}", etymon, " ".join(OUTCOMES[o] for o in outcomes))
         )
-        tokens += [(str(word + 1), change) for change in seen * len(OUTCOMES) + outcomes + 1]
-    tokens = pd.DataFrame(tokens, columns=["word_id", "change_id"])
+        shown = enumerate(seen * len(OUTCOMES) + outcomes + 1)
+        tokens += [(str(word + 1), change, 3 * at + 2) for at, change in shown]
+    tokens = pd.DataFrame(tokens, columns=["word_id", "change_id", "position"])
     changes["count"] = np.bincount(tokens["change_id"] - 1, minlength=len(changes))
     names = [f"L{language}" for language in range(len(theta))]
     languages = pd.DataFrame(

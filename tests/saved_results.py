@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from planted import fit_around, planted_dataset, planted_truth
-from soundshift.dialects.posterior import log_predictive
 from soundshift.edits.saved import Reconstruction, TreeRanking
 from soundshift.inputs.trees import parse_tree
 from soundshift.storage.folder import replacing
@@ -37,7 +36,7 @@ def synthetic_fit(model="bgp", languages=6, components=3, words=600, order=None,
         fit,
         posterior=posterior,
         starts=pd.DataFrame({"start": [1, 2, 3], "elbo": -1234.5, "converged": True}),
-        heldout=unseen.words[["word_id"]].assign(log_lik=log_predictive(posterior, unseen)),
+        heldout=unseen.words[["word_id"]].assign(log_lik=posterior.log_probability(unseen)),
         run={"data": "planted", "simulated": True, "options": {"model": model}},
     )
 

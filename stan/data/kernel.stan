@@ -2,6 +2,7 @@
 int<lower=1> D;  // dimensions
 int<lower=1> P;  // distinct ways in which two changes differ
 matrix<lower=0>[P, D] delta;
+int<lower=0, upper=1> additive;  // whether the dimensions' kernels are averaged, not multiplied
 
 int<lower=0> N;  // contrasts between changes that the features tell apart
 int<lower=0> blocks;

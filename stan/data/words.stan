@@ -20,3 +20,7 @@ int basis_size;
 tuple(vector[basis_size], array[basis_size] int, array[K * S + 1] int) basis;
 tuple(vector[K * (S - R)], vector[K * (S - R)]) psi_guide;
 row_vector<lower=0>[L] theta_guide;
+
+// The mode that is sampled: the square roots of its shares, and how far each may stray.
+tuple(matrix[K, L], matrix[K, L]) mode;
+real<lower=0> mode_width;

@@ -36,11 +36,12 @@ real words_log_lik(matrix log_theta, vector log_phi,
   }
   matrix[B, K] bag = exp(log_bag);
   matrix[K, cols(log_theta)] theta = exp(log_theta);
+  array[K] int each = linspaced_int_array(K, 1, K);  // makes Stan copy by column, which is quicker
   for (l in 1:cols(theta)) {
     int first = words.3[l];
     int n = words.3[l + 1] - first;
     if (n > 0) {
-      vector[n] probability = bag[segment(words.2, first, n)] * theta[:, l];
+      vector[n] probability = bag[segment(words.2, first, n), each] * theta[:, l];
       total += dot_product(segment(words.1, first, n), log(probability));
     }
   }

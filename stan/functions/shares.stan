@@ -16,3 +16,9 @@ real logistic_normal_lpdf(matrix log_theta, real scale) {
   row_vector[cols(log_theta)] sums = ones_row_vector(rows(log_theta)) * log_theta;
   return -0.5 * (sum(square(log_theta)) - dot_self(sums) / rows(log_theta)) / square(scale);
 }
+
+// Keeps a chain in one mode of the mixture. `mode` has the square roots of that mode's shares, and
+// their standard errors. The density is nearly flat within `width` of those, then falls steeply.
+real near_mode_lpdf(matrix log_theta, data tuple(matrix, matrix) mode, data real width) {
+  return -sum(square(square((exp(0.5 * log_theta) - mode.1) .* inv(width * mode.2))));
+}

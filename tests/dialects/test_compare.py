@@ -14,12 +14,11 @@ import pytest
 import loopback_only
 import soundshift
 from soundshift.cli import main
-from soundshift.dialects.evaluation import cluster, grid, validating
+from soundshift.dialects.evaluation import cluster, grid
 from soundshift.dialects.evaluation.baselines import strong_log_lik
 from soundshift.dialects.evaluation.saved import load_comparison
 from soundshift.dialects.folds import fold_of
-from soundshift.dialects.posterior import log_predictive
-from soundshift.dialects.sampling.inference import infer
+from soundshift.dialects.sampling.inference import infer_briefly
 from soundshift.dialects.sampling.problem import Problem
 from soundshift.dialects.settings import Settings
 from soundshift.dialects.simulation.corpus import simulate
@@ -44,7 +43,7 @@ def compared(data):
 @pytest.fixture
 def fits_run(monkeypatch):
     jobs, run = [], grid.Job.run
-    monkeypatch.setattr(grid.Job, "run", lambda job: jobs.append(job) or run(job))
+    monkeypatch.setattr(grid.Job, "run", lambda job, mode: jobs.append(job) or run(job, mode))
     return jobs
 
 
@@ -63,7 +62,7 @@ def test_the_true_number_of_groups_is_recommended_and_passes_the_null_check(comp
 def test_labels_that_mean_nothing_fail_the_null_check(data):
     pairs = pd.read_csv(data)
     pairs["language"] = np.random.default_rng(0).choice(["a", "b", "c"], len(pairs))
-    result = validating.compare(pairs, model="bgp", folds=2)
+    result = soundshift.compare(pairs, model="bgp", folds=2)
     assert list(result.table["K"].dropna()) == [2, 3]  # By default, no more than the languages.
     assert "do not read" in result.null_check
 
@@ -73,7 +72,8 @@ def test_losses_are_those_of_ordinary_fits_on_the_same_folds(data, compared):
     fold, model, baseline = fold_of(dataset, 2, seed=1), 0, 0
     for held in (fold == 0, fold == 1):
         train, test = (dataset.with_words(np.flatnonzero(side)) for side in (~held, held))
-        model -= log_predictive(infer(Problem(train, Settings("bgp", 2, starts=2)))[0], test).sum()
+        posterior = infer_briefly(Problem(train, Settings("bgp", 2, starts=2)))
+        model -= posterior.log_probability(test).sum()
         baseline -= strong_log_lik(train, test).sum()
     losses = load_comparison(compared).table["loss"][[1, 3]] * len(dataset.tokens)
     assert list(losses) == pytest.approx([model, baseline], rel=1e-5)
@@ -93,7 +93,7 @@ def test_changed_data_or_seed_reuses_nothing(data, tmp_path, fits_run):
     pairs = pd.read_csv(data)
     for table, seed in ((pairs, 1), (pairs, 2), (pairs[20:], 1)):
         fits_run.clear()
-        validating.compare(table, model="bgp", K=1, folds=2, seed=seed, out=tmp_path)
+        soundshift.compare(table, model="bgp", K=1, folds=2, seed=seed, out=tmp_path)
         assert len(fits_run) == 4
 
 
@@ -119,7 +119,13 @@ def test_a_scheduler_that_does_not_answer_is_named(data, monkeypatch):
         deaf.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
         with pytest.raises(soundshift.InputError, match=f"No Dask scheduler answers at {address}"):
-            validating.compare(data, scheduler=address, **GRID)
+            soundshift.compare(data, scheduler=address, **GRID)
+
+
+def test_a_scheduler_without_dask_says_what_to_install(data, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    with pytest.raises(soundshift.InputError, match=r"soundshift\[cluster\]"):
+        soundshift.compare(data, scheduler="tcp://127.0.0.1:1", **GRID)
 
 
 @pytest.fixture

@@ -46,7 +46,7 @@ def snapshot(folder):
 
 @pytest.mark.parametrize("model", ["diagonal", "bgp", "ggp", "shared"])
 def test_each_model_recovers_the_examples_truth(model):
-    fit = soundshift.fit("example", model=model, K=4, starts=2)
+    fit = soundshift.fit("example", model=model, starts=2)
     true = pd.read_csv(DATA_DIR / "example/true_theta.csv")
     true = true.pivot(index="language", columns="component", values="share")
     found = fit.theta.pivot(index="language", columns="component", values="mean").loc[true.index]
@@ -86,6 +86,29 @@ def test_arviz_opens_the_draws(fitted):
     saved, fit = arviz.from_netcdf(fitted / "posterior.nc"), soundshift.load_fit(fitted)
     assert (saved.posterior["theta"] == fit.to_arviz().posterior["theta"]).all()
     assert saved.sample_stats["diverging"].shape == fit.posterior.theta.shape[:2]
+    assert set(saved.children) == {"posterior", "sample_stats", "observed_data", "constant_data"}
+    assert (arviz.bfmi(saved)["energy"] > 0.3).all()
+
+
+@pytest.mark.filterwarnings("ignore:Estimated shape")
+def test_loo_agrees_with_the_held_out_words(fitted):
+    import arviz
+
+    fit = soundshift.load_fit(fitted)
+    loo = arviz.loo(fit.to_arviz(log_likelihood=True))
+    assert -loo.elpd / len(fit.fitted.tokens) == pytest.approx(fit.run["heldout"]["loss"], rel=0.3)
+
+
+def test_two_seeds_give_one_answer(pairs):
+    first, second = (soundshift.fit(pairs, model="bgp", seed=seed) for seed in (1, 2))
+    assert np.minimum(first.theta["mean"], second.theta["mean"]).sum() / 6 > 0.95
+    assert "The data chose K = 2" in first.run["search"]
+
+
+def test_data_too_small_for_groups_get_that_answer(pairs, tmp_path, capsys):
+    pd.read_csv(pairs).groupby("language").head(5).to_csv(tmp_path / "few.csv", index=False)
+    assert main(["fit", str(tmp_path / "few.csv"), "--out", str(tmp_path / "out")]) == 0
+    assert "support no groups" in capsys.readouterr().out
 
 
 def test_nuts_reports_its_diagnostics(pairs, tmp_path, capsys):

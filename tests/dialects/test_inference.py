@@ -1,4 +1,4 @@
-"""Starts, their pooling, and recovery of truth drawn from the models themselves."""
+"""Starts, their reuse, and recovery of truth drawn from the models themselves."""
 
 from dataclasses import replace
 
@@ -12,16 +12,16 @@ from planted import planted_dataset, planted_truth
 from soundshift import prepare
 from soundshift.cmdstan.runs import Program
 from soundshift.dialects.bags import Words
-from soundshift.dialects.matching import agreement, pool
-from soundshift.dialects.posterior import Draw, Posterior
-from soundshift.dialects.sampling.inference import infer
+from soundshift.dialects.posterior import Draw
+from soundshift.dialects.sampling import inference
+from soundshift.dialects.sampling.inference import fingerprint, infer, infer_briefly
 from soundshift.dialects.sampling.problem import Problem
-from soundshift.dialects.sampling.start import StartRunner, has_levelled
 from soundshift.dialects.saved import summarise
+from soundshift.dialects.search import Mode
 from soundshift.dialects.settings import Settings
 from soundshift.dialects.simulation.models import covariance, redraw
 from soundshift.dialects.terms.contrasts import Contrasts
-from soundshift.dialects.terms.dimensions import CHANGE_AND_ENVIRONMENT
+from soundshift.dialects.terms.kernels import GRANULAR
 from soundshift.errors import InputError, RunError
 
 THETA, PHI = planted_truth()
@@ -51,10 +51,10 @@ def test_intervals_cover_a_truth_drawn_from_the_bgp(example):
 
 
 def test_the_ggp_ranks_two_relevant_features_first(example):
-    relevant = {1: "change_place", 14: "environment_height"}
-    inv_rho = [2 * (at in relevant) for at in range(18)]
+    relevant = {1: "change_place", 16: "environment_height"}
+    inv_rho = [2 * (at in relevant) for at in range(22)]
     sigma = covariance(example.changes, "ggp", {"alpha": 2.5, "sigma": 0.5, "inv_rho": inv_rho})
-    posterior, _ = infer(
+    posterior = infer_briefly(
         Problem(redraw(example, sigma, K=4, seed=0)[0], Settings("ggp", K=4, starts=2))
     )
     draws = np.stack(list(posterior.relevance.values()), axis=-1)
@@ -63,10 +63,12 @@ def test_the_ggp_ranks_two_relevant_features_first(example):
 
 
 def test_a_cut_kernel_is_exact_within_its_blocks(example):
-    whole, cut = (Contrasts.of(example.changes, CHANGE_AND_ENVIRONMENT, n) for n in (10**6, 25))
+    whole, cut = (
+        Contrasts.of(example.changes, GRANULAR.parts, GRANULAR.features, n) for n in (10**6, 25)
+    )
     assert whole.exact and not cut.exact
     assert max(map(len, cut.cells)) <= 25
-    relevance = np.random.default_rng(0).exponential(0.5, 18)
+    relevance = np.random.default_rng(0).exponential(0.5, 22)
 
     def of_changes(contrasts):
         factor = block_diag(*contrasts.factors(np.exp(-contrasts.delta @ relevance / 2)))
@@ -78,9 +80,9 @@ def test_a_cut_kernel_is_exact_within_its_blocks(example):
 
 @pytest.mark.parametrize("model", ["diagonal", "bgp", "ggp", "shared"])
 def test_one_component_and_changes_that_no_feature_tells_apart(model):
-    changes = SMALL.changes.assign(source="a", outcome=["a", "aː", "aˑ"] * 15)
+    changes = SMALL.changes.assign(source="a", outcome=["aːː", "aː", "aˑ"] * 15)
     dataset = replace(SMALL, changes=changes)
-    posterior = StartRunner(Problem(dataset, Settings(model, K=1)), 0).run().posterior
+    posterior = infer_briefly(Problem(dataset, Settings(model, K=1, starts=1)))
     assert (posterior.theta == 1).all()
     np.testing.assert_allclose(dataset.context_totals(posterior.phi), 1, atol=1e-6)
 
@@ -92,24 +94,7 @@ def test_compression_keeps_the_likelihood(seed):
     assert Words.of(SMALL).log_lik(theta, np.log(phi)) == pytest.approx(word_by_word)
 
 
-@given(st.permutations(range(3)), st.permutations(range(3)))
-def test_pooling_undoes_label_switching(first, second):
-    theta = THETA * [1, 3, 2] / (THETA @ [1, 3, 2])[:, None]
-    starts = [Posterior(theta[None, None][..., o], PHI[None, None, o]) for o in (first, second)]
-    pooled = pool(starts, Words.of(SMALL), reference=0)
-    assert (pooled.theta == theta[:, [1, 2, 0]]).all()
-    assert (pooled.phi == PHI[[1, 2, 0]]).all()
-    assert agreement(pooled) == pytest.approx(1)
-
-
-def test_a_trace_has_levelled_only_when_it_stops_rising():
-    noise = np.random.default_rng(0).normal(0, 5, 10)
-    assert has_levelled(noise - 9000, tokens=1000)
-    assert not has_levelled(noise + 30 * np.arange(10), tokens=1000)
-    assert not has_levelled(np.full(10, np.nan), tokens=1000)
-
-
-def test_a_crashed_start_is_retried_and_three_crashes_are_an_error(monkeypatch):
+def test_a_crash_of_advi_is_retried_and_three_are_an_error(monkeypatch):
     advi, crashes = Program.advi, [1]
 
     def crashing(*arguments):
@@ -118,24 +103,46 @@ def test_a_crashed_start_is_retried_and_three_crashes_are_an_error(monkeypatch):
         return advi(*arguments)
 
     monkeypatch.setattr(Program, "advi", crashing)
-    summary = StartRunner(Problem(SMALL, Settings("bgp", K=3)), 0).run().summary
-    assert (summary["attempts"], summary["converged"]) == (2, True)
+    problem = Problem(SMALL, Settings("bgp", K=3, starts=1))
+    assert infer_briefly(problem).mean.theta.max(axis=1).mean() > 0.7
     crashes += [1, 1, 1]
-    with pytest.raises(RunError, match="failed 3 times"):
-        infer(Problem(SMALL, Settings("bgp", K=3, starts=1)))
+    with pytest.raises(RunError, match="CmdStan failed"):
+        infer(problem)
 
 
-def test_finished_starts_are_reused_only_for_the_same_data_and_options(tmp_path, capsys):
-    first, _ = infer(Problem(SMALL, Settings("bgp", K=3, starts=1)), tmp_path)
-    more, _ = infer(Problem(SMALL, Settings("bgp", K=3, starts=2)), tmp_path)
-    assert "Reusing 1 of 2" in capsys.readouterr().err
-    assert (more.scales["type_sd"][0] == first.scales["type_sd"][0]).all()
-    infer(Problem(SMALL, Settings("bgp", K=3, starts=1, seed=2)), tmp_path)
-    infer(Problem(SMALL.with_words(np.arange(299)), Settings("bgp", K=3, starts=1)), tmp_path)
-    for path in tmp_path.iterdir():
-        path.write_bytes(path.read_bytes()[:1000])
-    infer(Problem(SMALL, Settings("bgp", K=3, starts=1)), tmp_path)
-    assert "Reusing" not in capsys.readouterr().err
+def test_a_rerun_repeats_only_the_laps_that_were_cut_short(tmp_path, monkeypatch):
+    hmc, laps = Program.hmc, []
+    monkeypatch.setattr(Program, "hmc", lambda *given: laps.append(1) or hmc(*given))
+    problem = Problem(SMALL, Settings("bgp", K=3, starts=1))
+    first, _ = infer(problem, tmp_path)
+    cut_short = min(tmp_path.iterdir())
+    cut_short.write_bytes(cut_short.read_bytes()[:1000])
+    laps.clear()
+    assert (infer(problem, tmp_path)[0].phi == first.phi).all()
+    assert len(laps) == 1
+
+
+def test_a_fit_goes_stale_with_its_data_its_options_and_its_program(monkeypatch):
+    settings = Settings("bgp")
+    names = [
+        fingerprint(SMALL, settings),
+        fingerprint(SMALL.with_words(np.arange(299)), settings),
+        fingerprint(SMALL, replace(settings, seed=2)),
+        fingerprint(SMALL, replace(settings, priors={"eta_scale": 3})),
+    ]
+    monkeypatch.setattr(inference, "source_text", lambda program: "another model")
+    assert len({*names, fingerprint(SMALL, settings)}) == 5
+
+
+def test_only_the_papers_features_confuse_l_with_r_and_i_with_long_i():
+    changes = SMALL.changes[:4].assign(
+        context_id=1, outcome=["l", "r", "i", "iː"], left="a", right="a"
+    )
+    for as_in_paper, contrasts, dimensions in ((False, 3, 22), (True, 1, 18)):
+        dataset = replace(SMALL, changes=changes, tokens=SMALL.tokens.assign(change_id=1))
+        mode = Mode(np.ones((6, 1)), np.zeros((1, 4)), "")
+        kernel = Problem(dataset, Settings(as_in_paper=as_in_paper), mode).structure
+        assert (kernel.contrasts.design.shape[1], len(kernel.dimensions)) == (contrasts, dimensions)
 
 
 @pytest.mark.parametrize(

@@ -23,17 +23,9 @@ def test_shares_and_scores_agree_with_integration_on_a_grid():
     mean = density @ share
     left_out = -np.log((density / by_word).sum(axis=1))
 
-    placed = place(certain_of(PHI, draws=400), 0, dataset, seed=1)
+    placed = place(certain_of(PHI, draws=400), dataset, seed=1)
     assert placed.theta[:, 0, 0].mean() == pytest.approx(mean, abs=0.02)
     assert placed.theta[:, 0, 0].std() == pytest.approx(
         (density @ (share - mean) ** 2) ** 0.5, 0.15
     )
     np.testing.assert_allclose(placed.log_lik, left_out, atol=0.06)
-
-
-def test_shares_are_those_of_the_reference_start_and_not_a_blur():
-    theta = np.array([[0.9, 0.1], [0.0, 1.0]])
-    dataset = planted_dataset(theta, PHI, words=600)
-    placed = place(certain_of(PHI[::-1], PHI), 1, dataset, seed=1)
-    np.testing.assert_allclose(placed.theta.mean(axis=0), theta, atol=0.05)
-    np.testing.assert_allclose(placed.word_probabilities[1::2].mean(axis=0), theta[1], atol=0.05)

@@ -7,14 +7,14 @@ from hypothesis import strategies as st
 
 from planted import planted_dataset, planted_truth
 from soundshift import prepare
-from soundshift.cmdstan.runs import Chain
+from soundshift.cmdstan.runs import Lap
 from soundshift.dialects.posterior import Posterior
-from soundshift.dialects.sampling import chain as sampling
+from soundshift.dialects.sampling import diagnostics, inference
+from soundshift.dialects.sampling import starts as sampling
 from soundshift.dialects.sampling.chain import WANTED_ACCEPTANCE, retuned
-from soundshift.dialects.sampling.diagnostics import drifting_scales
-from soundshift.dialects.sampling.inference import infer
+from soundshift.dialects.sampling.diagnostics import convergence_table, has_converged
+from soundshift.dialects.sampling.inference import infer, infer_briefly
 from soundshift.dialects.sampling.problem import Problem
-from soundshift.dialects.sampling.start import StartRunner
 from soundshift.dialects.settings import Settings
 from soundshift.dialects.simulation.models import covariance, redraw
 from soundshift.errors import RunError
@@ -31,27 +31,45 @@ def test_the_step_moves_towards_the_wanted_acceptance_and_never_far(acceptance):
 
 def test_a_first_step_that_is_far_too_long_is_mended(monkeypatch):
     monkeypatch.setattr(sampling, "first_step_size", lambda dimensions: 5.0)
-    start = StartRunner(Problem(SMALL, Settings("bgp", K=3)), 0).run()
-    assert (start.summary["converged"], start.summary["attempts"]) == (True, 1)
-    assert len(np.unique(start.posterior.scales["noise_sd"])) > 24
+    posterior = infer_briefly(Problem(SMALL, Settings("bgp", K=3, starts=1)))
+    assert len(np.unique(posterior.scales["noise_sd"])) > 12
 
 
 def test_the_noise_of_laws_with_few_exceptions_is_recovered():
     example = prepare("example").dataset
     sigma = covariance(example.changes, "bgp", {"alpha": 1, "sigma": 8, "inv_rho": [1, 1]})
-    posterior, _ = infer(Problem(redraw(example, sigma, K=4, seed=0)[0], Settings("bgp", K=4)))
+    posterior, _ = infer(
+        Problem(redraw(example, sigma, K=4, seed=0)[0], Settings("bgp", K=4, starts=2))
+    )
     assert posterior.scales["noise_sd"].mean() == pytest.approx(8, rel=0.2)
 
 
-def test_only_a_scale_that_moves_alike_in_all_starts_is_called_drifting():
-    noise = np.random.default_rng(0).normal(size=(3, 4, 48))
-    rise = np.linspace(0, 6, 48)
-    scales = {"still": noise[0], "rising": noise[1] + rise}
-    scales["wandering"] = noise[2] + np.outer([1, -1, 1, -1], rise)
-    assert drifting_scales(Posterior(None, None, scales)) == ["rising"]
+@pytest.mark.parametrize(("apart", "converged"), [(0, True), (2, True), (20, False)])
+def test_r_hat_is_arvizs_and_a_row_speaks_for_95_percent(apart, converged):
+    import arviz
+
+    draws = np.random.default_rng(0).normal(size=(4, 100, 10, 10))
+    draws[0].reshape(100, -1)[:, :apart] += 3
+    posterior = Posterior(draws, draws[..., :1, -1:] * 0, {"sd": draws[..., -1, -1]})
+    r_hats = arviz.rhat(arviz.from_dict({"posterior": {"x": draws}}))["x"]
+    table = convergence_table(posterior).set_index("parameter")
+    assert table.loc["theta", "r_hat"] == pytest.approx(r_hats.quantile(0.95))
+    assert table.loc["theta", "worst_r_hat"] == pytest.approx(r_hats.max())
+    assert table.loc["sd", "r_hat"] == pytest.approx(r_hats[-1, -1])
+    assert has_converged(posterior) == converged
+
+
+def test_chains_that_never_agree_stop_and_say_so(monkeypatch):
+    monkeypatch.setattr(diagnostics, "CONVERGED_R_HAT", 0.9)
+    monkeypatch.setattr(inference, "MOST_ITERATIONS", 200)
+    posterior, starts = infer(Problem(SMALL, Settings("bgp", K=2, starts=1)))
+    figures, notes = diagnostics.diagnose(posterior, starts, "", convergence_table(posterior))
+    assert 200 <= starts["iterations"][0] < 300
+    assert not figures["converged"]
+    assert "still disagree about type_sd" in notes[0]
 
 
 def test_a_failed_run_says_why():
     program = Problem(SMALL, Settings("bgp")).program
     with pytest.raises(RunError, match="variable name=K"):
-        program.hmc({}, {}, 1, Chain(1, 1, 0.1, np.ones(1), 1), lambda: None)
+        program.hmc({}, {}, 1, Lap(1, 1, 0.1, np.ones(1), 1), lambda: None)

@@ -1,5 +1,8 @@
 """The Stan programs against plain, dense statements of the paper's equations."""
 
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,10 +13,11 @@ from scipy.stats import norm
 from soundshift.dialects.dataset import Dataset
 from soundshift.dialects.sampling.inference import infer
 from soundshift.dialects.sampling.problem import Problem
-from soundshift.dialects.search.initial import rough_fit
+from soundshift.dialects.search import Mode
 from soundshift.dialects.settings import Settings
+from soundshift.dialects.terms.catalogue import MODELS, SHARED_TERMS
 from soundshift.dialects.terms.guide import psi_guide, raw_theta, theta_guide
-from soundshift.dialects.terms.structures import change_types
+from soundshift.dialects.terms.structures import SumOfTerms, Term
 from soundshift.phonology.features import features
 from stan_probes import evaluate, log_density
 
@@ -30,6 +34,7 @@ CHANGES = pd.DataFrame(
     columns=["context_id", "left", "source", "right", "outcome"],
 ).assign(change_id=lambda table: table.index + 1, count=lambda table: 20 - table.index)
 S = len(CHANGES)
+CENTRING = block_diag(*[np.eye(n) - 1 / n for n in map(len, CONTEXTS.values())] * K)
 
 
 def small_dataset(longest):
@@ -37,6 +42,7 @@ def small_dataset(longest):
     lengths = [*random.integers(1, 4, 40), longest]
     ids = [str(number) for number in range(len(lengths))]
     words = pd.DataFrame({"word_id": ids, "language": random.choice(["A", "B"], len(ids))})
+    words = words.assign(etymon=ids, etymon_id=ids)
     change_ids = random.integers(1, S + 1, sum(lengths))
     tokens = pd.DataFrame({"word_id": np.repeat(ids, lengths), "change_id": change_ids})
     return Dataset(words, CHANGES, tokens, pd.DataFrame({"language": ["A", "no words", "B"]}))
@@ -46,12 +52,17 @@ class Case:
     """A program with a guide from real data, at a random point."""
 
     def __init__(self, model, longest=3, seed=0):
-        self.problem = problem = Problem(small_dataset(longest), Settings(model, K))
+        dataset, random = small_dataset(longest), np.random.default_rng(0)
+        theta, log_phi = (
+            random.dirichlet([3] * K, 3),
+            dataset.log_softmax(random.normal(size=(K, S))),
+        )
+        self.problem = problem = Problem(dataset, Settings(model, K), Mode(theta, log_phi, ""))
         self.program, self.random = problem.program, np.random.default_rng(seed)
-        theta, log_phi = rough_fit(problem.words, change_types(CHANGES)[0], K, 0)
         self.guide = psi_guide(problem.words, [(theta, log_phi)])
         first = problem.structure.first_scales()
         self.data, self.centres = problem.stan_input(self.guide, first)
+        self.data |= problem.near(theta) | {"mode_width": 1e9}
         self.no_words = self.data | {"words": self.data["words"] * 0.0}
         self.scales = {n: x * self.random.uniform(0.5, 1.5, np.shape(x)) for n, x in first.items()}
         self.point = self.scales | self.centres | {"theta_raw": raw_theta(theta, problem.words)}
@@ -73,9 +84,7 @@ class Case:
         Returns psi's mean and covariance, and the log density with those values integrated out.
         """
         names = [
-            name
-            for name in ("v_raw", "mu_raw", "u_raw", "z_raw", "psi_raw")
-            if name in self.centres
+            name for name in ("common_raw", "own_raw", "z_raw", "psi_raw") if name in self.centres
         ]
         edges = np.cumsum([len(self.centres[name]) for name in names])
         steps = [dict(zip(names, np.split(x, edges[:-1]), strict=True)) for x in np.eye(edges[-1])]
@@ -112,7 +121,7 @@ def deltas(model):
             return list(parts.values())
         if model == "ggp-sides":
             parts = {"change": parts["change"], "left": [change.left], "right": [change.right]}
-        return [[features(s)[at] for s in sounds] for sounds in parts.values() for at in range(9)]
+        return [[features(s)[at] for s in sounds] for sounds in parts.values() for at in range(11)]
 
     rows = [values(change) for change in CHANGES.itertuples()]
     return np.array([[[x != y for x, y in zip(a, b, strict=True)] for b in rows] for a in rows])
@@ -176,9 +185,12 @@ def test_gradient_matches_finite_differences(model, longest):
 def test_psi_has_the_dense_prior_up_to_what_the_softmax_cancels(model):
     case = Case(model)
     mean, covariance, _ = case.integrate_effects()
-    sizes = CHANGES.groupby("context_id").size()
-    centring = block_diag(*[np.eye(size) - 1 / size for size in sizes] * K)
-    expected = centring @ paper_covariance(model, case.derived()) @ centring
+    found = case.derived()
+    expected = (
+        CENTRING
+        @ paper_covariance(model, found | case.problem.structure.reported(found))
+        @ CENTRING
+    )
     np.testing.assert_allclose(mean, 0, atol=1e-6)
     np.testing.assert_allclose(covariance, expected, atol=1e-5)
 
@@ -225,7 +237,42 @@ def test_theta_has_its_prior_whatever_the_warp(model):
     assert surplus(first) == pytest.approx(surplus(second), abs=1e-5)
 
 
-@pytest.mark.parametrize(("backend", "starts"), [("advi", 12), ("nuts", 1)])
+def test_the_mode_holds_shares_by_the_fourth_power_of_their_distance():
+    case = Case("diagonal")
+    root, reach = case.data["mode"]
+    held = log_density(
+        case.program,
+        case.no_words | {"mode_width": 2.0},
+        case.point | (moved := {"theta_raw": case.random.normal(1, 1, (K, 3))}),
+    )
+    distance = (np.exp(case.derived(**moved)["log_theta"] / 2) - root) / (2 * reach)
+    assert held[0] - case.prior(**moved)[0] == pytest.approx(-(distance**4).sum())
+
+
+def test_a_new_term_is_data(monkeypatch):
+    terms = (
+        *SHARED_TERMS,
+        Term(("outcome",), own="outcome_sd"),
+        Term(("outcome", "left"), common="left_sd"),
+    )
+    monkeypatch.setitem(
+        MODELS, "shared", replace(MODELS["shared"], structure=partial(SumOfTerms, terms=terms))
+    )
+    case = Case("shared")
+    found = case.problem.structure.reported(case.derived())
+    outcome, left = (
+        np.equal.outer(*[CHANGES[c].to_numpy(object)] * 2) for c in ("outcome", "left")
+    )
+    expected = paper_covariance("shared", found) + np.kron(
+        np.eye(K), found["outcome_sd"] ** 2 * outcome
+    )
+    expected += np.kron(np.ones((K, K)), found["left_sd"] ** 2 * (outcome & left))
+    np.testing.assert_allclose(
+        case.integrate_effects()[1], CENTRING @ expected @ CENTRING, atol=1e-5
+    )
+
+
+@pytest.mark.parametrize(("backend", "starts"), [("advi", 8), ("nuts", 1)])
 def test_dirichlet_prior_gives_the_conjugate_posterior(backend, starts):
     dataset = small_dataset(3)
     problem = Problem(dataset, Settings("dirichlet", K=1, backend=backend, starts=starts))

@@ -9,26 +9,24 @@ MOST_LANGUAGES_SHOWN = 4
 
 
 def summary(result: Fit, given: Mapping[str, Any]) -> Iterator[str]:
-    run, starts = result.run, result.starts
-    diagnostics = run["diagnostics"]
-    lines = [
-        f"{result.model} on {run['data']}{' (simulated)' if run['simulated'] else ''}: "
-        f"{starts['converged'].sum()} of {len(starts)} starts converged.",
-        f"Route: {diagnostics['route']}.",
-        *component_lines(result),
-    ]
-    if "lowest_ess" in diagnostics:
-        lines.append(
-            f"NUTS: highest R-hat {diagnostics.get('highest_r_hat', 'unknown')}, lowest ESS "
-            f"{diagnostics['lowest_ess']}, {diagnostics['divergences']} divergences "
-            "(convergence.csv)."
-        )
+    run, diagnostics = result.run, result.run["diagnostics"]
+    yield f"{result.model} on {run['data']}{' (simulated)' if run['simulated'] else ''}."
+    yield run["search"]
+    yield from component_lines(result)
+    yield (
+        f"{'Converged' if diagnostics['converged'] else 'Not converged'}: R-hat is at most "
+        f"{diagnostics['highest_r_hat']:.3f} for the scales and for 95% of theta and of phi, and "
+        f"{diagnostics['worst_r_hat']:.2f} for the worst element (convergence.csv)."
+    )
+    yield f"Route: {diagnostics['route']}."
     if heldout := run.get("heldout"):
-        lines.append(
-            f"Loss on {heldout['words']:,} held-out words: {heldout['loss']:.4f} nats a token "
+        blind = heldout.get("loss_without_etymon")
+        yield (
+            f"Loss on {heldout['words']:,} held-out words: {heldout['loss']:.4f} nats a token"
+            f"{f', or {blind:.4f} without the etymon effect' if blind else ''} "
             f"(strong count baseline: {heldout['baseline_loss']:.4f})."
         )
-    yield from [*lines, *run["notes"], f"Results are in {result.folder}"]
+    yield from [*run["notes"], f"Results are in {result.folder}"]
 
 
 def component_lines(result: Fit) -> list[str]:

@@ -1,5 +1,6 @@
 """Runs of CmdStan, each in a scratch folder, with its draws read back as arrays."""
 
+import hashlib
 import logging
 import tempfile
 from collections import deque
@@ -7,12 +8,13 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from subprocess import PIPE, STDOUT, Popen
 from typing import Any
 
 import numpy as np
 import stanio
 from cmdstanpy import CmdStanModel
-from cmdstanpy.utils import do_command, get_logger
+from cmdstanpy.utils import get_logger
 
 from soundshift.arrays import Floats
 from soundshift.cmdstan.build import executable
@@ -20,7 +22,6 @@ from soundshift.cmdstan.data import write_data
 from soundshift.errors import RunError
 
 SIGNIFICANT_FIGURES = 5
-ELBO_EVALUATIONS = 10
 ELBO_SAMPLES = 4
 MAX_TREE_DEPTH = 8
 STEP_JITTER = 0.2  # so that no trajectory length keeps returning to its start
@@ -33,7 +34,7 @@ Draws = dict[str, Floats]  # each with a leading axis of draws
 
 
 @dataclass(frozen=True, eq=False)
-class Chain:
+class Lap:
     """A stretch of HMC in which nothing adapts. Without `leapfrogs`, NUTS chooses their number."""
 
     draws: int
@@ -45,6 +46,10 @@ class Chain:
     @property
     def iterations(self) -> int:
         return (self.draws - 1) * self.thin + 1
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.arguments().encode() + self.variances.tobytes()).hexdigest()[:12]
 
     def arguments(self) -> str:
         engine = f"nuts max_depth={MAX_TREE_DEPTH}"
@@ -65,8 +70,8 @@ class Program:
 
     def advi(
         self, data: Values, init: Values, seed: int, steps: int, step_size: float, draws: int
-    ) -> tuple[Draws, Floats]:
-        """Draws from mean-field ADVI after exactly `steps` steps, and the trace of its ELBO."""
+    ) -> tuple[Draws, float]:
+        """Draws from mean-field ADVI after exactly `steps` steps, and its ELBO."""
         with _scratch() as folder:
             self.model.variational(
                 **input_files(folder, data, init),
@@ -77,7 +82,7 @@ class Program:
                 adapt_engaged=False,
                 tol_rel_obj=1e-12,
                 require_converged=False,
-                eval_elbo=steps // ELBO_EVALUATIONS,
+                eval_elbo=steps,
                 elbo_samples=ELBO_SAMPLES,
                 draws=draws,
                 sig_figs=SIGNIFICANT_FIGURES + 3,
@@ -85,47 +90,68 @@ class Program:
             )
             (diagnostics,) = folder.glob("*diagnostic*.csv")
             (output,) = set(folder.glob("*.csv")) - {diagnostics}
-            return read_draws(output, draws), np.loadtxt(diagnostics, delimiter=",", usecols=2)
+            elbo = np.loadtxt(diagnostics, delimiter=",", usecols=2, ndmin=1)[-1]
+            return read_draws(output, draws), float(elbo)
+
+    def optimum(self, data: Values, iterations: int) -> Draws:
+        """The parameters where L-BFGS ends, when it starts from zero."""
+        with _scratch() as folder:
+            output = self._run(folder, data, ["method=optimize", f"iter={iterations}", "init=0"])
+            return {name: values[0] for name, values in read_draws(output, 1).items()}
 
     def hmc(
-        self, data: Values, init: Values, seed: int, chain: Chain, tick: Callable[[], None]
+        self, data: Values, init: Values, seed: int, lap: Lap, tick: Callable[[], None]
     ) -> Draws:
         """Draws, with the sampler's own columns (`divergent__`). `tick` follows each iteration."""
-        said: deque[str] = deque(maxlen=5)
-
-        def listen(line: str) -> None:
-            said.append(line)
-            if line.startswith("Iteration:"):
-                tick()
-
-        # cmdstanpy's `sample` has no trajectories of fixed length.
-        with _scratch(said) as folder:
-            metric = write_data({"inv_metric": chain.variances}, folder / "metric.json")
-            files = input_files(folder, data, init)
-            command = [
-                *(str(self.model.exe_file), *chain.arguments().split(), f"metric_file={metric}"),
-                *("data", f"file={files['data']}", f"init={files['inits']}"),
-                *("random", f"seed={seed}"),
-                *("output", f"file={folder / 'draws.csv'}", f"sig_figs={SIGNIFICANT_FIGURES}"),
-                "refresh=1",
+        with _scratch() as folder:
+            metric = write_data({"inv_metric": lap.variances}, folder / "metric.json")
+            arguments = [
+                *lap.arguments().split(),
+                f"metric_file={metric}",
+                *_start(folder, init, seed),
             ]
-            do_command(command, fd_out=None, pbar=listen)
-            draws = read_draws(folder / "draws.csv", chain.draws)
-        if chain.leapfrogs:
+            draws = read_draws(self._run(folder, data, arguments, tick), lap.draws)
+        if lap.leapfrogs:
             # Acceptance underflows when the energy is off by 745; NUTS calls 1,000 divergent.
             draws["divergent__"] = draws["accept_stat__"] == 0
-            draws["n_leapfrog__"] = np.full(chain.draws, chain.leapfrogs)
+            draws["n_leapfrog__"] = np.full(lap.draws, lap.leapfrogs)
         return draws
+
+    def _run(
+        self,
+        folder: Path,
+        data: Values,
+        arguments: list[str],
+        tick: Callable[[], None] = lambda: None,
+    ) -> Path:
+        """For what cmdstanpy lacks, such as trajectories of fixed length. Returns the output."""
+        output, said = folder / "draws.csv", deque[str](maxlen=5)
+        command = [
+            *(str(self.model.exe_file), *arguments),
+            *("data", f"file={write_data(data, folder / 'data.json')}"),
+            *("output", f"file={output}", f"sig_figs={SIGNIFICANT_FIGURES}", "refresh=1"),
+        ]
+        with Popen(command, stdout=PIPE, stderr=STDOUT, text=True, errors="replace") as process:
+            for line in process.stdout or ():
+                said.append(line.strip())
+                if line.startswith("Iteration:"):
+                    tick()
+        if process.returncode:
+            raise RuntimeError(" ".join(said))
+        return output
 
 
 @contextmanager
-def _scratch(last_words: deque[str] | None = None) -> Iterator[Path]:
+def _scratch() -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix="soundshift-") as scratch:
         try:
             yield Path(scratch)
         except (RuntimeError, ValueError) as error:
-            cause = " ".join(last_words or ()).strip() or str(error).split("Command and")[0]
-            raise RunError(f"CmdStan failed: {cause}") from error
+            raise RunError(f"CmdStan failed: {str(error).split('Command and')[0]}") from error
+
+
+def _start(folder: Path, init: Values, seed: int) -> list[str]:
+    return [f"init={write_data(init, folder / 'inits.json')}", "random", f"seed={seed}"]
 
 
 def input_files(folder: Path, data: Values, init: Values) -> dict[str, Any]:

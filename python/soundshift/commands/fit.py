@@ -17,15 +17,13 @@ type Model = Annotated[
     str,
     Option(
         "NAME",
-        "diagonal, bgp, ggp or shared; or a variant: dirichlet, ggp-single, ggp-additive, "
+        "diagonal, bgp, ggp, shared or full; or a variant: dirichlet, ggp-single, ggp-additive, "
         "ggp-sides, ggp-sigma10.",
     ),
 ]
 type Components = Annotated[
     int | None,
-    Option(
-        "N", "Components. [default: 10, 20 for shared, fewer for small data]", int, flags=("-K",)
-    ),
+    Option("N", "Components. [default: the data choose]", int, flags=("-K",)),
 ]
 type Holdout = Annotated[
     float, Option("SHARE", "The share of words to leave out and score.", float)

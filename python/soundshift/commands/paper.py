@@ -12,7 +12,7 @@ COMPONENTS = 10  # As in the paper.
 def paper(*, out: Out = None, starts: Starts = 4, seed: Seed = 1) -> reporting.Replication:
     """Repeat Cathcart (2019): three models, five figures, and our values beside the paper's.
 
-    Each fit goes in a folder of its own inside `out`, where a rerun finds its finished starts.
+    Each fit goes in a folder of its own inside `out`, where a rerun goes on where this one stopped.
     """
     folder, models = (
         storage.reserve(out, "paper", reporting.REPLICATION_FILES),
@@ -23,6 +23,6 @@ def paper(*, out: Out = None, starts: Starts = 4, seed: Seed = 1) -> reporting.R
     for number, model in enumerate(models, start=1):
         progress.say(f"Model {number} of {len(models)}: {model}")
         own = storage.reserve(folder and folder / model, "fit", dialects.FITTED_FILES)
-        settings = dialects.Settings(model, COMPONENTS, starts=starts, seed=seed)
+        settings = dialects.Settings(model, COMPONENTS, starts=starts, seed=seed, as_in_paper=True)
         fits.append(dialects.fit_prepared(prepared, settings, 0, own))
     return reporting.replicate(fits, folder)

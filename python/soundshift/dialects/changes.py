@@ -93,7 +93,14 @@ def as_dataset(
     table["etymon_id"] = pd.array([pair.etymon_id for pair in kept], dtype=str)
     table["marked_loan"] = np.array([pair.loan for pair in kept], dtype=bool)
     word_id = table["word_id"].array.take(seen.cumsum()[word] - 1)
-    tokens = pd.DataFrame({"word_id": word_id, "change_id": change_id[change_id > 0]})
+    position = np.array([at for each in words for at in range(1, len(each) + 1)], dtype=int)
+    tokens = pd.DataFrame(
+        {
+            "word_id": word_id,
+            "change_id": change_id[change_id > 0],
+            "position": position[change_id > 0],
+        }
+    )
     places = pd.DataFrame(
         [languages[code][:4] for code in sorted({pair.language for pair in kept})],
         columns=["language", "name", "latitude", "longitude"],

@@ -16,7 +16,7 @@ from soundshift.dialects.evaluation.baselines import strong_log_lik
 from soundshift.dialects.folds import holdout_mask
 from soundshift.dialects.interpretation import TABLES, write_interpretation
 from soundshift.dialects.interpretation.hierarchy import hierarchy
-from soundshift.dialects.posterior import log_predictive
+from soundshift.dialects.posterior import Posterior
 from soundshift.dialects.preparing import PREPARED_FILES, Prepared
 from soundshift.dialects.sampling.diagnostics import convergence_table, diagnose
 from soundshift.dialects.sampling.inference import fingerprint, infer
@@ -27,14 +27,21 @@ from soundshift.storage.folder import holds, read_record, replacing, scratch_in
 from soundshift.storage.tables import write_table
 
 _PACKAGES = ("cmdstanpy", "numpy", "scipy", "pandas", "lingpy")
-FITTED_FILES = (*PREPARED_FILES, *FIT_FILES, HIERARCHY_FILE, *(f"{name}.csv" for name in TABLES))
+CONVERGENCE_FILE = "convergence.csv"
+FITTED_FILES = (
+    *PREPARED_FILES,
+    *FIT_FILES,
+    CONVERGENCE_FILE,
+    HIERARCHY_FILE,
+    *(f"{name}.csv" for name in TABLES),
+)
 
 
 def fit_prepared(
     prepared: Prepared, settings: Settings, holdout: float, folder: Path | None
 ) -> Fit:
     """Fit, and save in `folder`. A folder that already holds this very fit is opened instead."""
-    model, backend, starts, seed = settings.model, settings.backend, settings.starts, settings.seed
+    model, seed = settings.model, settings.seed
     dataset = prepared.dataset
     held = holdout_mask(dataset, holdout, seed) if holdout else np.zeros(len(dataset.words), bool)
     train, test = (dataset.with_words(np.flatnonzero(side)) for side in (~held, held))
@@ -46,19 +53,20 @@ def fit_prepared(
         progress.say(f"{folder} already holds this fit.")
         return load_fit(folder)
 
-    progress.say(f"Fitting {model} (K = {settings.K}, starts = {starts}) to {prepared}.")
+    progress.say(f"Fitting {model} to {prepared}.")
     with progress.step(f"Fitting {model}"):
         problem = Problem(train, settings)
+        run["search"] = problem.mode.reason
         posterior, table = infer(problem, folder and scratch_in(folder, "starts"))
     with progress.step("Summarising the draws"):
-        convergence = convergence_table(posterior) if backend == "nuts" else None
+        convergence = convergence_table(posterior)
         shortcut = problem.structure.route
         run["diagnostics"], run["notes"] = diagnose(posterior, table, shortcut, convergence)
         run["versions"] = {"cmdstan": find_toolchain().version} | {p: version(p) for p in _PACKAGES}
         heldout = pd.DataFrame({"word_id": test.words["word_id"], "log_lik": np.nan})
         if holdout:
-            heldout["log_lik"] = log_predictive(posterior, test)
-            run["heldout"] = _losses(heldout, train, test)
+            heldout["log_lik"] = posterior.log_probability(test)
+            run["heldout"] = _losses(heldout, posterior, train, test)
         nesting = hierarchy(prepared.corpus, list(dataset.languages["language"]))
         result = Fit(dataset, posterior, table, heldout, run, folder, prepared.alignments, nesting)
         if folder:
@@ -67,22 +75,24 @@ def fit_prepared(
     return result
 
 
-def _losses(heldout: pd.DataFrame, train: Dataset, test: Dataset) -> dict[str, float]:
-    tokens = len(test.tokens)
-    return {
-        "words": len(heldout),
-        "loss": float(-heldout["log_lik"].sum() / tokens),
-        "baseline_loss": float(-strong_log_lik(train, test).sum() / tokens),
-    }
+def _losses(
+    heldout: pd.DataFrame, posterior: Posterior, train: Dataset, test: Dataset
+) -> dict[str, float]:
+    scores = {"loss": heldout["log_lik"].to_numpy(), "baseline_loss": strong_log_lik(train, test)}
+    if effects := posterior.effects:
+        # The baseline knows nothing of an etymon's other reflexes.
+        blind = replace(posterior, effects=effects.without_etyma())
+        scores["loss_without_etymon"] = blind.log_probability(test)
+    losses = {name: float(-each.sum() / len(test.tokens)) for name, each in scores.items()}
+    return {"words": len(heldout), **losses}
 
 
 def _save(
-    result: Fit, prepared: Prepared, convergence: pd.DataFrame | None, folder: Path
+    result: Fit, prepared: Prepared, convergence: pd.DataFrame, folder: Path
 ) -> dict[str, Any]:
     with replacing(folder, "fit", result.run) as draft:
         prepared.write(draft)
         result.write(draft)
         write_interpretation(result, draft)
-        if convergence is not None:
-            write_table(convergence, draft / "convergence.csv")
+        write_table(convergence, draft / CONVERGENCE_FILE)
     return read_record(folder)

@@ -1,7 +1,6 @@
 """Places languages that a fit has not seen among its components, which stay as they are."""
 
-from dataclasses import dataclass
-from itertools import groupby
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import logsumexp, softmax
@@ -24,29 +23,22 @@ class Placement:
     log_lik: Floats  # by word, given the other words of its language
 
 
-def place(posterior: Posterior, reference: int, dataset: Dataset, seed: int) -> Placement:
-    """Gibbs sampling of shares and word labels, under a Dirichlet(1/K) prior on the shares.
-
-    Scores pool all starts. Shares and labels are those of the `reference` start's components.
-    """
+def place(posterior: Posterior, dataset: Dataset, seed: int) -> Placement:
+    """Gibbs sampling of shares and word labels, under a Dirichlet(1/K) prior on the shares."""
     sampler = _Sampler(dataset, posterior.theta.shape[-1], np.random.default_rng(seed))
-    thetas, scored = [], 0
+    thetas, theta = [], None
     probabilities = np.zeros((len(dataset.words), sampler.components))
     total = np.full(len(dataset.words), -np.inf)
     with progress.step("Placing new languages", DRAWS) as step:
-        for start, draws in groupby(posterior.thinned(DRAWS), key=lambda draw: draw.start):
-            theta = None
-            for draw in draws:
-                log_lik = sampler.log_lik(draw)
-                theta, label = sampler.sweep(softmax(log_lik, axis=1), theta)
-                log_joint = log_lik + np.log(sampler.shares_without_own(label))
-                total = np.logaddexp(total, logsumexp(log_joint, axis=1))
-                scored += 1
-                if start == reference:
-                    thetas.append(theta)
-                    probabilities += softmax(log_joint, axis=1)
-                step.advance()
-    return Placement(np.array(thetas), probabilities / len(thetas), total - np.log(scored))
+        for draw in posterior.thinned(DRAWS):
+            log_lik = sampler.log_lik(draw)
+            theta, label = sampler.sweep(softmax(log_lik, axis=1), theta)
+            log_joint = log_lik + np.log(sampler.shares_without_own(label))
+            total = np.logaddexp(total, logsumexp(log_joint, axis=1))
+            thetas.append(theta)
+            probabilities += softmax(log_joint, axis=1)
+            step.advance()
+    return Placement(np.array(thetas), probabilities / len(thetas), total - np.log(len(thetas)))
 
 
 class _Sampler:
@@ -58,7 +50,7 @@ class _Sampler:
         self._prior = 1 / components
 
     def log_lik(self, draw: Draw) -> Floats:
-        return Draw(draw.start, self._flat, draw.phi).log_joint(self._dataset)
+        return replace(draw, theta=self._flat).log_joint(self._dataset)
 
     def sweep(self, likelihood: Floats, theta: Floats | None) -> tuple[Floats, Ints]:
         """The next shares and labels. With no shares to go on from, EM finds a start."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+from scipy.special import softmax
 
 from soundshift.alignment.learning import align_like
 from soundshift.alignment.table import alignments_in
@@ -12,17 +13,13 @@ from soundshift.arrays import Floats, Ints
 from soundshift.dialects.changes import CHANGE_COLUMNS, Change, as_dataset, changes_of
 from soundshift.dialects.dataset import Dataset
 from soundshift.dialects.interpretation.components import component_columns
-from soundshift.dialects.interpretation.modes import Modes
 from soundshift.dialects.placing import place
-from soundshift.dialects.posterior import log_predictive
 from soundshift.dialects.saved import DRAWS_FILE, Fit, summarise
 from soundshift.errors import InputError
 from soundshift.inputs.dropping import announce_dropped, dropped_table
-from soundshift.inputs.records import Alignment
 from soundshift.inputs.words import WordTable
 from soundshift.progress import say, step
-from soundshift.storage.folder import Record, read_record
-from soundshift.storage.tables import read_table
+from soundshift.storage.folder import Record
 
 PREDICTION_FILES = {
     "words": "predictions.csv",
@@ -49,7 +46,8 @@ def predict_words(fit: Fit, corpus: WordTable, seed: int) -> Prediction:
         if not corpus.options["profile"] and (used := fit.run["options"].get("profile")):
             say(f"The fit read its words with --profile {used}. These are read as IPA.")
         forms = [(pair.etymon, pair.reflex) for pair in corpus.pairs]
-        changes = [changes_of(each) for each in align_like(forms, _alignments_of(fit))]
+        assert fit.aligned is not None
+        changes = [changes_of(each) for each in align_like(forms, alignments_in(fit.aligned))]
         dataset, unscored = as_dataset(corpus.pairs, changes, fit.dataset.changes, corpus.languages)
         if dataset.words.empty:
             raise InputError(
@@ -72,14 +70,6 @@ def predict_words(fit: Fit, corpus: WordTable, seed: int) -> Prediction:
     return Prediction(words.join(scores), theta, similar, dropped, details)
 
 
-def _alignments_of(fit: Fit) -> list[Alignment]:
-    if fit.alignments is not None:
-        return alignments_in(fit.alignments)
-    assert fit.folder
-    read_record(fit.folder, ["alignments.csv"])
-    return alignments_in(read_table(fit.folder / "alignments.csv"))
-
-
 def _unseen(words: Sequence[Sequence[Change]], fitted: Dataset) -> list[int]:
     """For each word, its tokens in a context that the fit knows, with an outcome that it lacks."""
     known = set(fitted.changes[CHANGE_COLUMNS].itertuples(index=False, name=None))
@@ -89,22 +79,22 @@ def _unseen(words: Sequence[Sequence[Change]], fitted: Dataset) -> list[int]:
 
 def _score(fit: Fit, dataset: Dataset, seed: int) -> tuple[pd.DataFrame, ...]:
     """The words' scores and components, and the new languages' shares and similar languages."""
-    modes, fitted = Modes(fit.dataset, fit.posterior), fit.dataset.languages
+    mean, fitted = fit.posterior.mean, fit.dataset.languages
     components = np.arange(fit.posterior.theta.shape[-1]) + 1
     strangers = dataset.languages[~dataset.languages["language"].isin(fitted["language"])]
     is_new = dataset.words["language"].isin(strangers["language"]).to_numpy()
     log_lik, probabilities = np.empty(len(is_new)), np.empty((len(is_new), len(components)))
 
     known = _part(dataset, np.flatnonzero(~is_new), fitted)
-    log_lik[~is_new] = log_predictive(fit.posterior, known)
-    probabilities[~is_new] = replace(modes, dataset=known).word_probabilities_in(modes.reference)
+    log_lik[~is_new] = fit.posterior.log_probability(known)
+    probabilities[~is_new] = softmax(mean.log_joint(known), axis=1)
     new = _part(dataset, np.flatnonzero(is_new), strangers)
-    placed = place(fit.posterior, modes.reference.start, new, seed)
+    placed = place(fit.posterior, new, seed)
     log_lik[is_new], probabilities[is_new] = placed.log_lik, placed.word_probabilities
     return (
         pd.DataFrame({"log_lik": log_lik, **component_columns(probabilities)}),
         summarise(placed.theta[None], language=strangers["language"], component=components),
-        _similar(strangers, placed.theta.mean(axis=0), fitted, modes.reference.theta),
+        _similar(strangers, placed.theta.mean(axis=0), fitted, mean.theta),
     )
 
 

@@ -1,6 +1,6 @@
 """A finished fit, as `fit` returns it and as it is read back from its folder."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -13,12 +13,12 @@ import xarray as xr
 from soundshift.arrays import Floats
 from soundshift.dialects.dataset import DATASET_FILES, Dataset
 from soundshift.dialects.posterior import Posterior
+from soundshift.dialects.terms.effects import Effects, groups_of
 from soundshift.errors import InputError
 from soundshift.storage.folder import Record, read_record
 from soundshift.storage.tables import read_table, write_table
 
-DRAWS_FILE = "posterior.nc"
-HIERARCHY_FILE = "hierarchy.nwk"
+DRAWS_FILE, EFFECTS_FILE, HIERARCHY_FILE = "posterior.nc", "effects.csv", "hierarchy.nwk"
 FIT_FILES = ("theta.csv", "phi.csv", "relevance.csv", "scales.csv", "starts.csv", DRAWS_FILE)
 INTERVAL = (0.05, 0.95)
 
@@ -42,6 +42,12 @@ class Fit:
     @property
     def model(self) -> str:
         return self.run["options"]["model"]
+
+    @cached_property
+    def fitted(self) -> Dataset:
+        """The words that were not held out."""
+        held_out = self.dataset.words["word_id"].isin(self.heldout["word_id"])
+        return self.dataset.with_words(np.flatnonzero(~held_out))
 
     @cached_property
     def aligned(self) -> pd.DataFrame | None:
@@ -80,27 +86,58 @@ class Fit:
         """The standard deviations in the prior on sound changes."""
         return self._summarise_named(self.posterior.scales, "scale")
 
-    def to_arviz(self) -> xr.DataTree:
-        """The draws in ArviZ's container, with a chain for each start."""
-        return xr.DataTree.from_dict(self._groups())
+    def to_arviz(self, log_likelihood: bool = False) -> xr.DataTree:
+        """The draws in ArviZ's container, with a chain for each start.
+
+        `log_likelihood` adds that of each fitted word in each draw, for `arviz.loo`.
+        """
+        draws, fitted = self.draws(), self.fitted
+        labels = {axis: draws[axis] for axis in ("chain", "draw")}
+        stats = {name: (("chain", "draw"), x) for name, x in self.posterior.sampler.items()}
+        layout = {
+            "word_of_token": ("token", fitted.token_word),
+            "language_of_word": ("word", fitted.word_language),
+            "context_of_change": ("change_id", fitted.changes["context_id"].to_numpy()),
+        }
+        groups = {
+            "posterior": draws,
+            "sample_stats": xr.Dataset(stats, labels),
+            "observed_data": xr.Dataset(
+                {"change": ("token", fitted.tokens["change_id"].to_numpy())}
+            ),
+            "constant_data": xr.Dataset(layout, {"change_id": draws["change_id"]}),
+        }
+        if log_likelihood:
+            words = {"words": (("chain", "draw", "word_id"), self._log_likelihood())}
+            ids = fitted.words["word_id"].to_numpy(dtype=object)
+            groups["log_likelihood"] = xr.Dataset(words, labels | {"word_id": ids})
+        return xr.DataTree.from_dict(groups)
+
+    def _log_likelihood(self) -> Floats:
+        if self.posterior.effects:
+            raise InputError(
+                "The full model's effects are the same in every draw, so loo would flatter it. "
+                "Use --holdout or `soundshift compare`."
+            )
+        starts, draws = self.posterior.theta.shape[:2]
+        every = self.posterior.thinned(starts * draws)
+        return np.reshape(
+            [draw.log_probability(self.fitted) for draw in every], (starts, draws, -1)
+        )
 
     def write(self, folder: Path) -> None:
-        """Write `FIT_FILES`, and `heldout.csv` if words were held out."""
+        """Write `FIT_FILES`, and the held-out scores and the effects if there are any."""
         for name in ("theta", "phi", "relevance", "scales", "starts"):
             write_table(getattr(self, name), folder / f"{name}.csv")
         if len(self.heldout):
             write_table(self.heldout, folder / "heldout.csv")
         if self.hierarchy:
             (folder / HIERARCHY_FILE).write_text(f"{self.hierarchy}\n", encoding="utf-8")
+        if self.posterior.effects:
+            write_table(self.posterior.effects.table, folder / EFFECTS_FILE)
         # Built in memory, because HDF5 can crash the process when the disk fills up under it.
         netcdf = self.to_arviz().to_netcdf(engine="h5netcdf")
         (folder / DRAWS_FILE).write_bytes(netcdf)
-
-    def _groups(self) -> dict[str, Any]:
-        draws = self.draws()
-        stats = {name: (("chain", "draw"), x) for name, x in self.posterior.sampler.items()}
-        labels = {axis: draws[axis] for axis in ("chain", "draw")}
-        return {"posterior": draws, "sample_stats": xr.Dataset(stats, labels)}
 
     def draws(self) -> xr.Dataset:
         posterior, by_draw = self.posterior, ("chain", "draw")
@@ -148,8 +185,8 @@ def load_fit(folder: str | PathLike[str]) -> Fit:
     run = read_record(folder)
     if run["command"] != "fit":
         raise InputError(f"{folder} holds the results of `soundshift {run['command']}`, not a fit.")
-    heldout = ["heldout.csv"] if "heldout.csv" in run["files"] else []
-    read_record(folder, [*DATASET_FILES, *FIT_FILES, *heldout])
+    optional = {"heldout.csv", EFFECTS_FILE, HIERARCHY_FILE}.intersection(run["files"])
+    read_record(folder, [*DATASET_FILES, *FIT_FILES, *optional])
     draws, stats = (
         xr.load_dataset(folder / DRAWS_FILE, group=group, engine="h5netcdf")
         for group in ("posterior", "sample_stats")
@@ -163,11 +200,15 @@ def load_fit(folder: str | PathLike[str]) -> Fit:
         {str(name): values.to_numpy() for name, values in stats.items()},
     )
     scores = pd.DataFrame({"word_id": [], "log_lik": []})
-    if heldout:
+    if "heldout.csv" in optional:
         scores = read_table(folder / "heldout.csv", ["log_lik"])
     starts = pd.read_csv(folder / "starts.csv")
     nesting = ""
-    if HIERARCHY_FILE in run["files"]:
-        read_record(folder, [HIERARCHY_FILE])
+    if HIERARCHY_FILE in optional:
         nesting = (folder / HIERARCHY_FILE).read_text(encoding="utf-8").strip()
-    return Fit(Dataset.read(folder), posterior, starts, scores, run, folder, hierarchy=nesting)
+    dataset = Dataset.read(folder)
+    if EFFECTS_FILE in optional:
+        groups = groups_of(dataset.languages, posterior.mean.theta)
+        effects = Effects(read_table(folder / EFFECTS_FILE, ["effect"]), groups)
+        posterior = replace(posterior, effects=effects)
+    return Fit(dataset, posterior, starts, scores, run, folder, hierarchy=nesting)

@@ -1,4 +1,4 @@
-"""The options of one fit, checked once, and how long each stage of inference runs."""
+"""The options of one fit, checked once."""
 
 import math
 from collections.abc import Mapping
@@ -12,12 +12,11 @@ BACKENDS = ("advi", "nuts")
 MOST_COMPONENTS = 100
 MOST_STARTS = 100
 MOST_TIMES_COMPONENTS = {"changes": 400_000, "words": 20_000_000}
-TOKENS_PER_COMPONENT = 100
 
 
 @dataclass(frozen=True)
 class Settings:
-    """`K=None` is the model's usual number of components, or fewer for small data."""
+    """`K=None` lets the data choose the number of components."""
 
     model: str = "ggp"
     K: int | None = None
@@ -25,6 +24,7 @@ class Settings:
     starts: int = 4
     seed: int = 1
     priors: Mapping[str, float] = field(default_factory=dict)
+    as_in_paper: bool = False  # the GGP with the paper's nine features, and its whole kernel
 
     def __post_init__(self) -> None:
         known = find_model(self.model).priors
@@ -43,14 +43,15 @@ class Settings:
                 raise InputError(f"The prior {name} must be a positive number, not {value}.")
 
     def resolved(self, dataset: Dataset) -> Settings:
-        """With every default filled in for this data."""
-        model = find_model(self.model)
-        supported = min(len(dataset.languages), len(dataset.tokens) // TOKENS_PER_COMPONENT)
-        K = self.K or min(model.components, max(2, supported))
-        for table, limit in MOST_TIMES_COMPONENTS.items():
-            if K * (rows := len(getattr(dataset, table))) > limit:
-                raise InputError(
-                    f"{K} components times {rows:,} {table} pass the limit of {limit:,}. "
-                    "Lower -K, or raise --min-count."
-                )
-        return replace(self, K=K, priors={**model.priors, **self.priors})
+        """With every prior filled in, once the data prove not to be too large for `K`."""
+        check_size(dataset, self.K or 1)
+        return replace(self, priors={**find_model(self.model).priors, **self.priors})
+
+
+def check_size(dataset: Dataset, K: int) -> None:
+    for table, limit in MOST_TIMES_COMPONENTS.items():
+        if K * (rows := len(getattr(dataset, table))) > limit:
+            raise InputError(
+                f"{K} components times {rows:,} {table} pass the limit of {limit:,}. "
+                "Lower -K, or raise --min-count."
+            )

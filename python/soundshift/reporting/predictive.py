@@ -4,14 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
 from scipy.special import ndtri
 
-from soundshift.dialects.bags import Words
 from soundshift.dialects.dataset import Dataset
-from soundshift.dialects.evaluation.baselines import membership, pooled_log_lik, strong_log_lik
+from soundshift.dialects.evaluation.baselines import pooled_log_lik, strong_log_lik
 from soundshift.dialects.evaluation.verdict import Judge
-from soundshift.dialects.posterior import SMALLEST_PROBABILITY, Draw
+from soundshift.dialects.posterior import Draw
 from soundshift.dialects.saved import INTERVAL, Fit
 from soundshift.reporting.statistic import Statistic, from_draws
 
@@ -26,11 +24,10 @@ class Predictive(NamedTuple):
 def check_predictions(fit: Fit) -> Predictive:
     """Entropy and accuracy on the words that were fitted; losses on those that were not."""
     held_out = fit.dataset.words["word_id"].isin(fit.heldout["word_id"]).to_numpy()
-    fitted = fit.dataset.with_words(np.flatnonzero(~held_out))
-    words, weights = Words.of(fitted), _outcome_weights(fitted)
+    fitted = fit.fitted
     draws = pd.DataFrame(
         [
-            (_entropy(draw, words), _accuracy(draw, weights))
+            (_entropy(draw, fitted), _accuracy(draw, fitted))
             for draw in fit.posterior.thinned(DRAWS)
         ],
         columns=["entropy", "accuracy"],
@@ -49,26 +46,22 @@ def check_predictions(fit: Fit) -> Predictive:
     return Predictive(statistics, draws)
 
 
-def _entropy(draw: Draw, words: Words) -> float:
+def _entropy(draw: Draw, dataset: Dataset) -> float:
     """The entropy of a word's component (equation 4), averaged over words."""
-    theta, phi = (np.maximum(values, SMALLEST_PROBABILITY) for values in (draw.theta, draw.phi))
-    shares = words.responsibilities(theta, np.log(phi)) + SMALLEST_PROBABILITY
-    entropy = -np.einsum("wk,wk->w", shares, np.log(shares))
-    return words.per_language(entropy).sum() / words.by_language.sum()
+    joint = np.ascontiguousarray(draw.log_joint(dataset).T)  # NumPy is slow along a short axis.
+    joint -= joint.max(axis=0)
+    total = (weights := np.exp(joint)).sum(axis=0)
+    return (np.log(total) - np.einsum("kw,kw->w", weights, joint) / total).mean()
 
 
-def _accuracy(draw: Draw, weights: csr_array) -> float:
+def _accuracy(draw: Draw, dataset: Dataset) -> float:
     """The share of a word's outcomes that the draw regenerates, averaged over words.
 
     The paper simulates a component and then the outcomes. This is that simulation's exact mean.
     """
-    return np.vdot(weights @ draw.phi.T, draw.theta)
-
-
-def _outcome_weights(dataset: Dataset) -> csr_array:
-    """By language and change, its tokens' weight in a mean in which every word counts the same."""
-    per_token = 1 / dataset.counts.sum(axis=1) / len(dataset.words)
-    return (membership(dataset.word_language, len(dataset.languages)) * per_token) @ dataset.counts
+    hits = dataset.word_tokens @ draw.token_probabilities(dataset)
+    by_word = np.einsum("wk,wk->w", hits, draw.theta[dataset.word_language])
+    return (by_word / np.bincount(dataset.token_word)).mean()
 
 
 def _pooled_accuracy(dataset: Dataset) -> Statistic:

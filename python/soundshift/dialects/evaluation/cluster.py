@@ -14,8 +14,14 @@ SECONDS_TO_CONNECT = 10
 @contextmanager
 def dask_cluster(address: str) -> Iterator[Executor]:
     """The workers of a running scheduler, which gives a lost worker's jobs to the others."""
-    from distributed import Client, KilledWorker
-    from distributed.utils import silence_logging_cmgr
+    try:
+        from distributed import Client, KilledWorker
+        from distributed.utils import silence_logging_cmgr
+    except ImportError:
+        raise InputError(
+            "--scheduler needs Dask, which is in the `cluster` extra: "
+            "pip install 'soundshift[cluster]'"
+        ) from None
 
     try:
         with progress.step(f"Connecting to {address}"):

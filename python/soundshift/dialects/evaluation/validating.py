@@ -84,8 +84,8 @@ def cross_validate(
         "recommendation": judge.recommendation(scores),
         "null_check": judge.null_check(scores, null),
         "notes": [
-            f"Fits of {row} that did not converge: {count}. Its loss may be too high."
-            for row, count in Counter(grid.unconverged).items()
+            f"Fits of {row} whose chains got stuck: {count}. Its loss may be too high."
+            for row, count in Counter(grid.stuck).items()
         ],
     }
     best = scores[judge.best(scores)]

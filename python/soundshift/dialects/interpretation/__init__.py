@@ -18,6 +18,7 @@ from soundshift.dialects.interpretation.loans import rank_loans
 from soundshift.dialects.interpretation.modes import Modes
 from soundshift.dialects.interpretation.observed import observed_changes
 from soundshift.dialects.interpretation.pong import write_pong
+from soundshift.dialects.interpretation.wide_rules import among_components, wide_rules
 from soundshift.dialects.saved import Fit
 from soundshift.storage.tables import write_table
 
@@ -33,7 +34,13 @@ class Interpretation:
     @cached_property
     def components(self) -> pd.DataFrame:
         """Each component's most distinctive changes, with intervals and example words."""
-        return distinctive_changes(self.fit.dataset, self.fit.posterior, self._word_probabilities)
+        table = distinctive_changes(self.fit.dataset, self.fit.posterior, self._word_probabilities)
+        return among_components(self.wide_rules, table) if self.fit.posterior.effects else table
+
+    @cached_property
+    def wide_rules(self) -> pd.DataFrame:
+        """Each component's changes whose condition lies beyond the next sound."""
+        return wide_rules(self.fit.fitted, self.fit.posterior.mean)
 
     @cached_property
     def word_components(self) -> pd.DataFrame:
@@ -73,6 +80,6 @@ class Interpretation:
 def write_interpretation(fit: Fit, folder: Path) -> None:
     """Write each table of `Interpretation` as a CSV file, and pong's input in `pong/`."""
     interpretation = Interpretation(fit)
-    for name in TABLES:
+    for name in (*TABLES, "wide_rules") if fit.posterior.effects else TABLES:
         write_table(getattr(interpretation, name), folder / f"{name}.csv")
     write_pong(fit, folder / "pong")

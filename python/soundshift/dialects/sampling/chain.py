@@ -1,111 +1,79 @@
-"""HMC from ADVI's solution, in laps: each goes on where the last ended, with a retuned step.
+"""A chain of HMC, run in laps: each goes on where the last ended.
 
 Trajectories have a fixed length, and the chain moves to their end. NUTS stops anywhere along one,
 so it needs more gradients to carry the slowly moving scales equally far.
 """
 
-from collections.abc import Mapping
-from typing import Any
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from scipy.special import ndtri
 
 from soundshift.arrays import Floats
-from soundshift.cmdstan.runs import Chain, Draws, Program
+from soundshift.cmdstan.runs import Draws, Lap, Program, Values
+from soundshift.storage.arrays import keep_arrays, kept_arrays
 
-PILOT, DRAWS, NUTS_DRAWS = 6, 48, 400
-SHORTEST_WARMUP, LONGEST_WARMUP = 32, 96
-WARMUP_BUDGET = 6_400_000  # iterations times components times tokens
-TRAJECTORY = 1.5 * np.pi  # takes a standard normal to an independent draw
-MOST_LEAPFROGS = 32
-WANTED_ACCEPTANCE, LOWEST_ACCEPTANCE = 0.75, 0.45
+TRAJECTORY = 3.0  # Twice what a standard normal needs: the shares and scales are slower.
+MOST_LEAPFROGS = 40
+WANTED_ACCEPTANCE, LOWEST_ACCEPTANCE = 0.75, 0.2
 MOST_TRIES = 6
-MOST_THINNING = 8
 NUTS_CAUTION = 0.9
 
 
-class Sampler:
-    """One chain from `state`. Another thread may read `share_done`."""
+class Chain:
+    """Starts from `state`. Laps are kept under the name `keep_as`, for a rerun."""
 
     def __init__(
         self,
         program: Program,
-        data: Mapping[str, Any],
-        state: Mapping[str, Any],
-        variances: Floats,
+        state: Draws,
         seed: int,
+        keep_as: Path | None,
+        tick: Callable[[], None],
     ) -> None:
-        self._program, self._data, self._state = program, data, state
-        self._variances, self._seeds = variances, np.random.default_rng(seed)
-        self._step_size = first_step_size(len(variances))
-        self._done, self._planned = 0, PILOT + DRAWS
+        self._program, self._state, self._keep_as, self._tick = program, state, keep_as, tick
+        self._random = np.random.default_rng(seed)
+        self.seed, self.iterations, self.seconds, self.retries = seed, 0, 0.0, 0
 
-    @property
-    def share_done(self) -> float:
-        return min(self._done / self._planned, 1)
+    def scatter(self, centres: Draws) -> None:
+        """Go on from a draw of the guide, after the coordinates of these parameters changed."""
+        self._state |= {name: self._random.normal(centre) for name, centre in centres.items()}
 
-    def draws(self, backend: str, warmup: int, noise: str) -> Draws:
-        """`noise` names the scale of the logits' own noise, if the program learns one.
-
-        Where sound laws have few exceptions, ADVI finds far too little of it, and the guide's
-        coordinates are too tight. Crossing the posterior then takes longer by the square of the
-        noise's growth, so the chain goes on and is thinned to match.
-        """
-        long_draws = NUTS_DRAWS if backend == "nuts" else 0
-        self._planned += warmup + long_draws
-        found, thin = self._state.get(noise, 0), 1
-        first = self._step_size
-        self._lap(PILOT)
-        # Coming from ADVI's solution, nearly any step is accepted, so a pilot may only shorten it.
-        self._step_size = min(self._step_size, first)
-        self._lap(warmup // 2, thin=2)
-        draws = self._lap(DRAWS)
-        while noise and thin < MOST_THINNING and _growth(found, draws[noise]) ** 2 > 2 * thin:
-            self._planned += thin * (2 * (SHORTEST_WARMUP + DRAWS) + long_draws)
-            thin *= 2
-            self._lap(SHORTEST_WARMUP, thin)
-            draws = self._lap(DRAWS, thin)
-        if long_draws:
-            step_size = NUTS_CAUTION * self._step_size
-            return self._run(Chain(long_draws, thin, step_size, self._variances, None))
-        return draws
-
-    def _lap(self, count: int, thin: int = 1) -> Draws:
-        """A lap that accepts too few proposals is run again."""
+    def lap(self, data: Values, lap: Lap) -> Draws:
+        """A lap in which the chain is stuck is run again, with half the step."""
         for _ in range(MOST_TRIES):
-            leapfrogs = int(np.clip(round(TRAJECTORY / self._step_size), 1, MOST_LEAPFROGS))
-            chain = Chain(count, thin, self._step_size, self._variances, leapfrogs)
-            draws = self._run(chain)
-            acceptance = float(draws["accept_stat__"].mean())
-            self._step_size = retuned(self._step_size, acceptance)
-            if acceptance > LOWEST_ACCEPTANCE:
+            draws = self._run(data, lap)
+            if draws["accept_stat__"].mean() > LOWEST_ACCEPTANCE:
                 break
-            self._planned += chain.iterations
+            lap, self.retries = replace(lap, step_size=lap.step_size / 2), self.retries + 1
         return draws
 
-    def _run(self, chain: Chain) -> Draws:
-        seed = int(self._seeds.integers(2**31))
-        draws = self._program.hmc(self._data, self._state, seed, chain, self._tick)
-        self._state = {name: draws[name][-1] for name in self._state}
+    def _run(self, data: Values, lap: Lap) -> Draws:
+        seed, began = int(self._random.integers(2**31)), time.monotonic()
+        path = self._keep_as and Path(f"{self._keep_as}-{seed}-{lap.digest}.npz")
+        if not (draws := path and kept_arrays(path)):
+            draws = self._program.hmc(data, self._state, seed, lap, self._tick)
+            if path:
+                keep_arrays(draws, path)
+        self._state = {name: draws[name][-1].astype(float) for name in self._state}
+        self.iterations += lap.iterations
+        self.seconds += time.monotonic() - began
         return draws
 
-    def _tick(self) -> None:
-        self._done += 1
 
-
-def _growth(found: float, draws: Floats) -> float:
-    """Noise below 1 hardly shapes a guide, however many times it grows."""
-    return float(np.hypot(1, np.median(draws)) / np.hypot(1, max(found, 1)))
-
-
-def warmup_for(components: int, tokens: int) -> int:
-    """Longer where that is cheap, so that a component which EM split in two can merge again."""
-    return int(np.clip(WARMUP_BUDGET // (components * tokens), SHORTEST_WARMUP, LONGEST_WARMUP))
+def planned(draws: int, thin: int, step_size: float, variances: Floats, nuts: bool) -> Lap:
+    if nuts:
+        return Lap(draws, thin, NUTS_CAUTION * step_size, variances, None)
+    leapfrogs = int(np.clip(round(TRAJECTORY / step_size), 1, MOST_LEAPFROGS))
+    return Lap(draws, thin, step_size, variances, leapfrogs)
 
 
 def first_step_size(dimensions: int) -> float:
     """About right for a standard normal, which the guides aim at."""
-    return min(1.5 * dimensions**-0.25, 0.4)
+    return min(1.2 * dimensions**-0.25, 0.4)
 
 
 def retuned(step_size: float, acceptance: float) -> float:

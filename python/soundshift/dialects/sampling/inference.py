@@ -1,103 +1,103 @@
-"""Runs a fit's starts side by side, keeps each as it finishes, and pools them."""
+"""Runs a fit's chains side by side in one mode, until they agree."""
 
 import hashlib
-import json
-from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
-from soundshift import locations, progress
-from soundshift.dialects.bags import Words
+from soundshift import progress
+from soundshift.arrays import Bools
+from soundshift.cmdstan.build import source_text
 from soundshift.dialects.dataset import Dataset
-from soundshift.dialects.matching import agreement, pool
+from soundshift.dialects.matching import agreement
 from soundshift.dialects.posterior import Posterior
+from soundshift.dialects.sampling.chain import LOWEST_ACCEPTANCE
+from soundshift.dialects.sampling.diagnostics import has_converged
 from soundshift.dialects.sampling.problem import Problem
-from soundshift.dialects.sampling.start import Start, StartRunner
+from soundshift.dialects.sampling.starts import Starts
+from soundshift.dialects.sampling.tilting import fit_effects
 from soundshift.dialects.settings import Settings
-from soundshift.processes import available_cores, local_cores
-from soundshift.storage.arrays import keep_arrays, kept_arrays
+from soundshift.dialects.terms.catalogue import find_model
 
-START_COLUMNS = [
-    *("start", "seed", "elbo", "iterations", "seconds", "converged", "agreement"),
-    *("attempts", "divergences"),
-]
-_NAMED_DRAWS = ("scales", "relevance", "sampler")
+# Raise this when a change to the search, the terms or the sampler should make saved fits stale.
+REVISION = 1
+FIRST_DRAWS, LAP_DRAWS, MOST_DRAWS, NUTS_DRAWS = 48, 24, 120, 400
+SCORING_DRAWS = 24
+MOST_ITERATIONS = 600
 
 
 def infer(problem: Problem, keep_in: Path | None = None) -> tuple[Posterior, pd.DataFrame]:
-    """The pooled posterior and the table of starts.
+    """The posterior and the table of starts.
 
-    Finished starts are saved in the folder `keep_in`, and the same call later reuses them.
+    Finished laps are saved in the folder `keep_in`, and the same call later reuses them.
     """
-    settings = problem.settings
-    key = fingerprint(problem.dataset, replace(settings, starts=1))
-    paths = [keep_in and keep_in / f"{key}-{number}.npz" for number in range(settings.starts)]
-    starts = {number: start for number, path in enumerate(paths) if (start := _load(path))}
-    if starts:
-        progress.say(f"Reusing {len(starts)} of {settings.starts} starts from an earlier run.")
-    missing = [number for number in range(settings.starts) if number not in starts]
-    runners = {number: StartRunner(problem, number) for number in missing}
-
-    def run(number: int) -> None:
-        starts[number] = runners[number].run()
-        if path := paths[number]:
-            _save(starts[number], path)
-
-    def done() -> float:
-        return sum(runner.share_done for runner in runners.values())
-
-    # Three starts on two cores end sooner all at once than two and then one.
-    workers = len(missing) if len(missing) < 2 * available_cores() else None
-    with (
-        progress.step(f"Fitting {settings.model}", len(runners), done),
-        local_cores(workers) as threads,
-    ):
-        try:
-            list(threads.map(run, missing))
-        finally:
-            for runner in runners.values():
-                runner.stopped.set()
-        return combine([starts[number] for number in range(settings.starts)], problem.words)
+    settings, nuts = problem.settings, problem.settings.backend == "nuts"
+    keep_as = keep_in and keep_in / fingerprint(problem.dataset, settings)
+    first, lap, most = (
+        (NUTS_DRAWS, NUTS_DRAWS // 2, NUTS_DRAWS) if nuts else (FIRST_DRAWS, LAP_DRAWS, MOST_DRAWS)
+    )
+    with progress.step("Sampling", 40 + first + lap) as step:
+        starts = Starts(problem, keep_as, lambda: step.advance(1 / settings.starts))
+        starts.warm_up()
+        posterior, thin = starts.draw(first, 1, nuts), 1
+        while not has_converged(posterior) and starts.chains[0].iterations < MOST_ITERATIONS:
+            # The earliest draws are the least settled, so each lap displaces some.
+            posterior = posterior.sliced(slice(lap // 4, None))
+            if posterior.theta.shape[1] > most:
+                posterior, thin = posterior.sliced(slice(None, None, 2)), 2 * thin
+            step.total = max(step.total or 0, step.done + lap * thin)
+            posterior = posterior.followed_by(starts.draw(lap, thin, nuts))
+    return _finished(posterior, problem), _table(starts, posterior)
 
 
-def combine(starts: Sequence[Start], words: Words) -> tuple[Posterior, pd.DataFrame]:
-    table = pd.DataFrame([start.summary for start in starts])
-    best = int(table["elbo"].argmax())
-    posterior = pool([start.posterior for start in starts], words, best)
-    return posterior, table.assign(agreement=agreement(posterior).round(4))[START_COLUMNS]
+def infer_briefly(problem: Problem) -> Posterior:
+    """Enough draws to score held-out words, which takes far fewer than intervals do."""
+    starts, nuts = Starts(problem), problem.settings.backend == "nuts"
+    starts.warm_up()
+    return _finished(starts.draw(NUTS_DRAWS if nuts else SCORING_DRAWS, 1, nuts), problem)
+
+
+def moving(posterior: Posterior) -> Bools:
+    """For each start, whether it accepted enough of its proposals."""
+    return posterior.sampler["acceptance_rate"].mean(axis=1) > LOWEST_ACCEPTANCE
+
+
+def _finished(posterior: Posterior, problem: Problem) -> Posterior:
+    """With the largest component first, and the model's effects if it has any."""
+    order = np.argsort(-posterior.mean.theta.sum(axis=0), kind="stable")
+    posterior = replace(
+        posterior, theta=posterior.theta[..., order], phi=posterior.phi[:, :, order]
+    )
+    if not find_model(problem.settings.model).has_effects:
+        return posterior
+    with progress.step("Fitting wide contexts, etyma and languages"):
+        effects = fit_effects(problem.dataset, posterior.mean, problem.settings.priors)
+    return replace(posterior, effects=effects)
+
+
+def _table(starts: Starts, posterior: Posterior) -> pd.DataFrame:
+    chains = starts.chains
+    return pd.DataFrame(
+        {
+            "start": np.arange(len(chains)) + 1,
+            "seed": [chain.seed for chain in chains],
+            "elbo": round(starts.elbo, 1),
+            "iterations": [chain.iterations for chain in chains],
+            "seconds": [round(chain.seconds, 1) for chain in chains],
+            "converged": moving(posterior) & has_converged(posterior),
+            "agreement": agreement(posterior).round(4),
+            "attempts": [chain.retries + 1 for chain in chains],
+            "divergences": posterior.sampler["diverging"].sum(axis=1),
+        }
+    )
 
 
 def fingerprint(dataset: Dataset, settings: Settings) -> str:
-    """A name that changes with anything that could change the fit: data, options or code."""
-    digest = hashlib.sha256(_code_hash() + repr(settings).encode())
+    """A name that changes with the data, the options and the model."""
+    sources = list(map(source_text, find_model(settings.model).programs))
+    digest = hashlib.sha256(repr((REVISION, settings, sources)).encode())
     for table in (dataset.words, dataset.changes, dataset.tokens, dataset.languages[["language"]]):
         digest.update(pd.util.hash_pandas_object(table, index=False).to_numpy().tobytes())
     return digest.hexdigest()[:20]
-
-
-@cache
-def _code_hash() -> bytes:
-    package = Path(locations.__file__).parent
-    sources = {*package.rglob("*.py"), *locations.STAN_DIR.rglob("*.stan")}
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(sources))).digest()
-
-
-def _save(start: Start, path: Path) -> None:
-    posterior = start.posterior
-    arrays = {"theta": posterior.theta, "phi": posterior.phi}
-    for group in _NAMED_DRAWS:
-        arrays |= {f"{group} {name}": draws for name, draws in getattr(posterior, group).items()}
-    keep_arrays(arrays | {"summary": json.dumps(start.summary)}, path)
-
-
-def _load(path: Path | None) -> Start | None:
-    if not (saved := path and kept_arrays(path)):
-        return None
-    named = [
-        {key.split()[1]: saved[key] for key in saved if key.startswith(f"{group} ")}
-        for group in _NAMED_DRAWS
-    ]
-    return Start(Posterior(saved["theta"], saved["phi"], *named), json.loads(str(saved["summary"])))

@@ -1,6 +1,7 @@
 """A data set under one model: what goes into its Stan program, and what comes out of it."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -10,13 +11,24 @@ from soundshift.cmdstan.runs import Draws, Program
 from soundshift.dialects.bags import Words
 from soundshift.dialects.dataset import Dataset
 from soundshift.dialects.posterior import Posterior
-from soundshift.dialects.settings import Settings
+from soundshift.dialects.search import Mode, find_mode
+from soundshift.dialects.settings import Settings, check_size
 from soundshift.dialects.terms.catalogue import find_model
 from soundshift.dialects.terms.guide import Guide, theta_guide
+from soundshift.dialects.terms.kernels import FeatureKernel, Kernel
 from soundshift.errors import RunError
+from soundshift.phonology.features import PAPER_FEATURES
 
+REACH, REACH_OF_ABSENT, GROWTH = 3.0, 0.8, 0.5
+EM_ROUNDS = 40
+EXACT_BLOCK = 600  # The paper's corpus needs 412.
+
+# CmdStan's columns, under ArviZ's names.
 _SAMPLER_COLUMNS = {
     "lp__": ("lp", float),
+    "energy__": ("energy", float),
+    "accept_stat__": ("acceptance_rate", float),
+    "stepsize__": ("step_size", float),
     "divergent__": ("diverging", bool),
     "n_leapfrog__": ("n_steps", int),
     "treedepth__": ("tree_depth", int),
@@ -24,51 +36,76 @@ _SAMPLER_COLUMNS = {
 
 
 class Problem:
-    """All the starts of a fit share one."""
+    """All the starts of a fit share one, and its `mode`."""
 
-    def __init__(self, dataset: Dataset, settings: Settings) -> None:
+    def __init__(self, dataset: Dataset, settings: Settings, mode: Mode | None = None) -> None:
         model, settings = find_model(settings.model), settings.resolved(dataset)
-        assert settings.K
-        self.dataset, self.settings, self.K = dataset, settings, settings.K
+        self.dataset, self.settings = dataset, settings
+        self.mode = mode or find_mode(dataset, settings.K)
+        check_size(dataset, self.mode.K)
         self.program = Program(model.program)
         self.words = Words.of(dataset)
-        self.structure = model.structure(dataset.changes)
+        if isinstance(kernel := model.structure, Kernel):
+            if settings.as_in_paper:
+                kernel = replace(kernel, features=PAPER_FEATURES)
+            if settings.as_in_paper or settings.backend == "nuts":
+                kernel = replace(kernel, largest_block=EXACT_BLOCK)
+            self.structure = FeatureKernel(dataset.changes, kernel)
+        else:
+            self.structure = kernel(dataset.changes)
 
     def stan_input(
         self, guide: Guide, scales: Mapping[str, Any]
     ) -> tuple[dict[str, Any], dict[str, Floats]]:
         """The data, and the values that put the guided parameters at their guessed means."""
         data: dict[str, Any] = {"basis": guide.basis, "psi_guide": guide.pair}
-        data |= self.structure.stan_data(guide, scales, self.K)
+        data |= self.structure.stan_data(guide, scales, self.mode.K)
         centres: dict[str, Floats] = {
             name.replace("_guide", "_raw"): np.zeros(len(pair[0]))
             for name, pair in data.items()
             if name.endswith("_guide")
         }
-        data |= {"theta_guide": theta_guide(self.words), **self.words.stan_data(self.K)}
+        data |= {"theta_guide": theta_guide(self.words), **self.words.stan_data(self.mode.K)}
         return {**data, **self.settings.priors}, centres
 
+    def near(self, *thetas: Floats, loosely: bool = False) -> dict[str, Any]:
+        """The data that keep a chain near these estimates. See `stan/functions/shares.stan`."""
+        standard_error = 0.5 / np.sqrt(theta_guide(self.words))
+        roots = np.sqrt(thetas).swapaxes(1, 2) / standard_error
+        highest = roots.max(axis=0)
+        highest += np.clip(GROWTH * highest, REACH if loosely else REACH_OF_ABSENT, REACH)
+        lowest = np.maximum(roots.min(axis=0) - REACH, -0.2 * highest)  # Zero stays in reach.
+        middle, reach = (highest + lowest) / 2, (highest - lowest) / 2
+        return {"mode": (middle * standard_error, reach * standard_error)}
+
+    def likeliest_theta(self, log_phi: Floats) -> Floats:
+        """With no prior, which would hide small shares."""
+        theta = np.ones_like(self.mode.theta)
+        for _ in range(EM_ROUNDS):
+            theta = self.words.per_language(self.words.responsibilities(theta, log_phi)) + 1e-9
+        return theta / theta.sum(axis=1, keepdims=True)
+
     def theta_and_log_phi(self, draws: Draws, guide: Guide) -> tuple[Floats, Floats]:
-        theta = np.exp(draws["log_theta"]).transpose(0, 2, 1)
-        psi = (draws["psi"] @ guide.basis.T).reshape(len(theta), self.K, -1)
+        """With the leading axes of the draws."""
+        theta, psi = np.exp(draws["log_theta"]).swapaxes(-1, -2), draws["psi"]
+        psi = (psi.reshape(-1, psi.shape[-1]) @ guide.basis.T).reshape(
+            *psi.shape[:-1], self.mode.K, -1
+        )
         if not (np.isfinite(psi).all() and np.isfinite(theta).all()):
-            raise RunError("Its draws were not finite.")
-        dataset = self.dataset
-        psi -= np.maximum.reduceat(psi, dataset.context_start, axis=-1)[..., dataset.change_context]
-        log_phi = psi - np.log(dataset.context_totals(np.exp(psi)))
-        return theta / theta.sum(axis=-1, keepdims=True), log_phi
+            raise RunError("CmdStan's draws were not finite.")
+        return theta / theta.sum(axis=-1, keepdims=True), self.dataset.log_softmax(psi)
 
     def posterior(self, draws: Draws, guide: Guide) -> Posterior:
-        """One chain as a posterior with one start."""
+        """From draws with leading axes of chains and draws."""
         theta, log_phi = self.theta_and_log_phi(draws, guide)
         dimensions = enumerate(self.structure.dimensions)
         return Posterior(
-            theta[None].astype(np.float32),
-            np.exp(log_phi[None], dtype=np.float32),
-            {name: draws[name][None] for name in self.structure.reported},
-            {name: draws["inv_rho"][None, :, at] ** 2 for at, name in dimensions},
+            theta.astype(np.float32),
+            np.exp(log_phi, dtype=np.float32),
+            self.structure.reported(draws),
+            {name: draws["inv_rho"][..., at] ** 2 for at, name in dimensions},
             {
-                name: draws[column][None].astype(kind)
+                name: draws[column].astype(kind)
                 for column, (name, kind) in _SAMPLER_COLUMNS.items()
                 if column in draws
             },

@@ -1,7 +1,7 @@
-"""Every model that users can name. A new prior is one Stan program and one entry here."""
+"""Every model that users can name. A new effect is one more term in an entry here."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -9,48 +9,56 @@ import pandas as pd
 
 from soundshift.cmdstan.build import compile_all
 from soundshift.dialects.terms.dimensions import CHANGE_AND_SIDES
-from soundshift.dialects.terms.structures import (
-    AdditiveKernel,
-    FeatureKernel,
-    SharedMeans,
-    SingleScaleKernel,
-    Structure,
-    TypeEffects,
-)
+from soundshift.dialects.terms.effects import TOKEN_TERMS
+from soundshift.dialects.terms.kernels import GRANULAR, Kernel
+from soundshift.dialects.terms.structures import BinaryKernel, Structure, SumOfTerms, Term
 from soundshift.errors import InputError
 from soundshift.locations import STAN_DIR
+
+EFFECTS_PROGRAM = STAN_DIR / "effects.stan"
 
 
 @dataclass(frozen=True)
 class Model:
     program: Path
-    structure: Callable[[pd.DataFrame], Structure]  # from the table of changes
-    priors: Mapping[str, float] = field(default_factory=dict)
-    components: int = 10
+    structure: Kernel | Callable[[pd.DataFrame], Structure]  # from the table of changes
+    priors: Mapping[str, float]
+    has_effects: bool = False  # whether `TOKEN_TERMS` are fitted on top
+
+    @property
+    def programs(self) -> list[Path]:
+        return [self.program, EFFECTS_PROGRAM] if self.has_effects else [self.program]
 
 
-_SHARES = {"eta_scale": 10.0}
+SHARED_TERMS = (
+    Term(("source", "outcome"), own="type_sd", common="shared_type_sd"),
+    Term(("change_id",), common="shared_change_sd"),
+)
+
+_MODE = {"mode_width": 1.0}
+_SHARES = _MODE | {"eta_scale": 10.0}
 _KERNEL = _SHARES | {
     "alpha_scale": 1.0,
     "inv_rho_scale": 1.0,
     "sigma_mean": 0.0,
     "sigma_scale": 10.0,
 }
-_SHARED = {"sd_scale": 2.5, "stick_mean_scale": 10.0, "stick_sd": 2.5}
-_GGP = Model(STAN_DIR / "ggp.stan", FeatureKernel, _KERNEL)
+_STICKS = _MODE | {"sd_scale": 2.5, "stick_mean_scale": 10.0, "stick_sd": 2.5}
+_EFFECTS = {f"{term.name}_sd": term.sd for term in TOKEN_TERMS}
+_GGP = Model(STAN_DIR / "ggp.stan", GRANULAR, _KERNEL)
+_SHARED = Model(STAN_DIR / "terms.stan", partial(SumOfTerms, terms=SHARED_TERMS), _STICKS)
 
 MODELS = {
     "diagonal": Model(STAN_DIR / "diagonal.stan", Structure, _SHARES | {"psi_scale": 10.0}),
-    "bgp": Model(STAN_DIR / "bgp.stan", TypeEffects, _KERNEL),
+    "bgp": Model(STAN_DIR / "bgp.stan", BinaryKernel, _KERNEL),
     "ggp": _GGP,
-    "shared": Model(STAN_DIR / "shared.stan", SharedMeans, _SHARED, components=20),
+    "shared": _SHARED,
+    "full": replace(_SHARED, priors=_STICKS | _EFFECTS, has_effects=True),
     # The questions that the paper leaves open.
-    "dirichlet": Model(
-        STAN_DIR / "variants/dirichlet.stan", Structure, _SHARES | {"concentration": 0.5}
-    ),
-    "ggp-single": replace(_GGP, structure=SingleScaleKernel),
-    "ggp-additive": Model(STAN_DIR / "variants/additive.stan", AdditiveKernel, _KERNEL),
-    "ggp-sides": replace(_GGP, structure=partial(FeatureKernel, parts=CHANGE_AND_SIDES)),
+    "dirichlet": Model(STAN_DIR / "dirichlet.stan", Structure, _SHARES | {"concentration": 0.5}),
+    "ggp-single": replace(_GGP, structure=replace(GRANULAR, one_scale=True)),
+    "ggp-additive": replace(_GGP, structure=replace(GRANULAR, additive=True)),
+    "ggp-sides": replace(_GGP, structure=replace(GRANULAR, parts=CHANGE_AND_SIDES)),
     "ggp-sigma10": replace(_GGP, priors=_KERNEL | {"sigma_mean": 10.0, "sigma_scale": 1.0}),
 }
 
@@ -63,4 +71,4 @@ def find_model(name: str) -> Model:
 
 def compile_models(names: Iterable[str] = MODELS) -> None:
     """Install CmdStan and compile these models side by side, unless the cache has them."""
-    compile_all({find_model(name).program for name in names})
+    compile_all({program for name in names for program in find_model(name).programs})

@@ -6,6 +6,7 @@ as vowels and consonants do, have uncorrelated contrasts, so their blocks are fa
 Only a block of more than `largest_block` contrasts is cut further, between unlike sources.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +16,7 @@ from scipy.sparse.csgraph import connected_components
 
 from soundshift.arrays import Floats, Ints
 from soundshift.dialects.terms.dimensions import Parts, feature_codes
-from soundshift.phonology.features import PAPER_FEATURES, features
+from soundshift.phonology.features import features
 
 JITTER = 1e-7
 _SIMILAR_SOURCES_FIRST = ["kind", "manner", "height", "frontness", "voicing", "place"]
@@ -32,11 +33,13 @@ class Contrasts:
     exact: bool
 
     @classmethod
-    def of(cls, changes: pd.DataFrame, parts: Parts, largest_block: int) -> Contrasts:
-        codes = feature_codes(changes, parts)
+    def of(
+        cls, changes: pd.DataFrame, parts: Parts, names: Sequence[str], largest_block: int
+    ) -> Contrasts:
+        codes = feature_codes(changes, parts, names)
         point = codes.groupby(list(codes)).ngroup().to_numpy()
-        contrasts = _against_commonest(changes, codes, point)
-        related = _related_sources(contrasts)
+        contrasts = _against_commonest(changes, codes, point, names)
+        related = _related_sources(contrasts, names)
         contrasts["block"] = _cut(contrasts, related, largest_block)
         contrasts = contrasts.sort_values("block", kind="stable")
 
@@ -53,11 +56,13 @@ class Contrasts:
         return [np.linalg.cholesky(values[cells]) for cells in self.cells]
 
 
-def _against_commonest(changes: pd.DataFrame, codes: pd.DataFrame, point: Ints) -> pd.DataFrame:
+def _against_commonest(
+    changes: pd.DataFrame, codes: pd.DataFrame, point: Ints, names: Sequence[str]
+) -> pd.DataFrame:
     """A change for each point, with the commonest change of its like contexts as reference."""
     table = pd.DataFrame(map(features, changes["source"])).fillna("")
     environment = [name for name in codes if not name.startswith("change")]
-    table["source"] = table.groupby(list(PAPER_FEATURES)).ngroup()
+    table["source"] = table.groupby(list(names)).ngroup()
     table["group"] = codes.groupby([table["source"], *environment]).ngroup()
     table = table.assign(point=point, change=table.index, count=changes["count"])
     table = table.sort_values("count", ascending=False, kind="stable").drop_duplicates("point")
@@ -68,10 +73,10 @@ def _against_commonest(changes: pd.DataFrame, codes: pd.DataFrame, point: Ints) 
     return contrasts.sort_values([*_SIMILAR_SOURCES_FIRST, "source", "group"], kind="stable")
 
 
-def _related_sources(contrasts: pd.DataFrame) -> Ints:
+def _related_sources(contrasts: pd.DataFrame, names: Sequence[str]) -> Ints:
     """Label the contrasts so that those with different labels are uncorrelated."""
     source, _ = pd.factorize(contrasts["source"])
-    values = contrasts.drop_duplicates("source")[list(PAPER_FEATURES)].to_numpy()
+    values = contrasts.drop_duplicates("source")[list(names)].to_numpy()
     return connected_components((values[:, None] == values).any(axis=-1))[1][source]
 
 

@@ -15,6 +15,7 @@ from soundshift.dialects.bags import Words, for_each_component
 
 # The share of a word's information about its component that survives not knowing the component.
 LABEL_INFORMATION = 0.3
+SOFTENING = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +85,7 @@ def psi_guide(words: Words, draws: Iterable[tuple[Floats, Floats]]) -> Guide:
     contrasts = for_each_component(block_diag([bases[size] for size in sizes]), components)
     group = np.repeat(np.arange(components * len(sizes)), np.tile(sizes - 1, components))
     rotation, precision = _diagonalise(contrasts.T @ curvature @ contrasts, group)
-    basis = csr_array(contrasts @ rotation)
+    basis, precision = csr_array(contrasts @ rotation), SOFTENING * precision
     slope = basis.T @ (counts - expected).ravel()
     return Guide(basis, precision, precision * (basis.T @ log_phi.ravel()) + slope)
 

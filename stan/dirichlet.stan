@@ -22,5 +22,6 @@ model {
   vector[K * S] log_phi = log_softmax_by_context(times(basis, psi), context_sum, context);
   target += concentration * sum(log_phi);  // phi ~ dirichlet, with the softmax's Jacobian
   log_theta ~ logistic_normal(eta_scale);
+  log_theta ~ near_mode(mode, mode_width);
   target += words_log_lik(log_theta, log_phi, bags, words, longest);
 }

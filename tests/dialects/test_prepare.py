@@ -84,3 +84,17 @@ def test_small_families_keep_most_words(shared_data, name, ancestor, languages):
     prepared = soundshift.prepare(shared_data / "cldf" / name, ancestor=ancestor)
     assert len(prepared.dataset.languages) == languages
     assert len(prepared.dataset.words) > 0.8 * len(prepared.alignments)
+
+
+def test_a_regular_final_vowel_is_a_change_and_a_suffix_or_a_stray_sound_is_not():
+    etyma = [f"{onset}a{coda}" for onset in "ptklm" for coda in "knst"]
+    rows = [("Ava", etymon, f"{etymon}e") for etymon in etyma]
+    rows += [("Bel", etymon, etymon + "u" * (at < 2)) for at, etymon in enumerate(etyma)]
+    rows += [("Cor", etymon, f"{etymon}oli") for etymon in etyma]
+    changes = soundshift.prepare(
+        pd.DataFrame(rows, columns=["language", "etymon", "reflex"])
+    ).dataset.changes
+    assert changes[["left", "source", "right", "outcome", "count"]].to_numpy().tolist() == [
+        ["", "∅", "#", "e", 20],
+        ["", "∅", "#", "∅", 18],
+    ]

@@ -52,8 +52,11 @@ def pair_table(
         {"word_id": ids, "language": languages, "etymon": written(0), "reflex": written(1)},
         dtype=str,
     )
-    loans = [pair.loan for pair in pairs]
-    return table.assign(marked_loan=loans) if any(loans) else table
+    marks = {
+        "marked_loan": [pair.loan for pair in pairs],
+        "reconstructed": [pair.reconstructed for pair in pairs],
+    }
+    return table.assign(**{name: marked for name, marked in marks.items() if any(marked)})
 
 
 def alignments_in(table: pd.DataFrame) -> list[Alignment]:

@@ -45,5 +45,5 @@ def laws(
 
 def _words_to_derive(data: Data, options: Pairing) -> inputs.WordTable:
     """Etyma need no reflexes here, so a list of one language is a list of etyma."""
-    table = stages.words(data, options)
-    return table if table.has_etyma or len(table.languages) == 1 else stages.pairs(data, options)
+    table = stages.words(data, options, to_derive=True)
+    return table if table.has_etyma or len(table.languages) == 1 else stages.paired(table, options)

@@ -20,7 +20,11 @@ def sets(data: inputs.Data, options: Mapping[str, Any]) -> inputs.WordTable:
 
 def pairs(data: inputs.Data, options: Mapping[str, Any]) -> inputs.WordTable:
     """Words with their etyma."""
-    return words(data, options).with_etyma(options.get("ancestor"))
+    return paired(words(data, options), options)
+
+
+def paired(table: inputs.WordTable, options: Mapping[str, Any]) -> inputs.WordTable:
+    return table.with_etyma(options.get("ancestor"))
 
 
 def selection(options: Mapping[str, Any]) -> dialects.Selection:

@@ -16,6 +16,8 @@ from soundshift.phonology.segments import BOUNDARY, GAP, JOINS, NULL
 Change = tuple[str, str, str, str]
 CHANGE_COLUMNS = ["left", "source", "right", "outcome"]
 NO_CHANGE = "it shows no change that is modelled (frequent enough, in a context that varies)"
+_NOTHING_ADDED = ("", NULL, BOUNDARY, NULL)
+_REGULAR_ENDING = 0.15  # Of a language's words. A law that needs a final consonant reaches that.
 _SILENT = frozenset([GAP, *JOINS])
 
 
@@ -23,7 +25,7 @@ def changes_of(alignment: Alignment) -> list[Change]:
     """`(left, source, right, outcome)` for each segment of the etymon.
 
     An inserted sound joins the outcome of the next source, or of the last if a tone comes next.
-    Sounds after the etymon's end, which are mostly suffixes, belong to no source.
+    Sounds after the etymon's end belong to no source.
     """
     sources = [BOUNDARY]
     outcomes: list[str] = []
@@ -44,6 +46,26 @@ def changes_of(alignment: Alignment) -> list[Change]:
         outcomes.append(outcome)
     sources.append(BOUNDARY)
     return list(zip(sources, sources[1:], sources[2:], outcomes, strict=False))
+
+
+def tokens_of(alignment: Alignment) -> list[Change]:
+    """`changes_of`, and last what is added at the word's end, unless that is a suffix."""
+    changes, (etymon, reflex) = changes_of(alignment), alignment
+    if etymon[-1] != GAP:
+        return [*changes, _NOTHING_ADDED]
+    if etymon[-2:-1] != (GAP,) and reflex[-1] not in JOINS and not is_tone(reflex[-1]):
+        return [*changes, (*_NOTHING_ADDED[:3], reflex[-1])]
+    return changes
+
+
+def without_chance_endings(
+    counts: Mapping[Change, int], languages: Sequence[str], words: Sequence[Sequence[Change]]
+) -> dict[Change, int]:
+    """A sound added at the end is a change only if some language adds it regularly."""
+    sizes = Counter(languages)
+    last = Counter((language, *word[-1:]) for language, word in zip(languages, words, strict=True))
+    regular = {key[-1] for key, count in last.items() if count >= _REGULAR_ENDING * sizes[key[0]]}
+    return {c: count for c, count in counts.items() if c[1] != NULL or c in regular}
 
 
 def count_changes(
@@ -81,7 +103,7 @@ def as_dataset(
 ) -> tuple[Dataset, list[Dropped]]:
     """The pairs as bags of the changes in a table, and the pairs that show none of them.
 
-    `words` holds each pair's `changes_of`. The table may be that of an earlier fit.
+    `words` holds each pair's `tokens_of`. The table may be that of an earlier fit.
     """
     keys = changes[CHANGE_COLUMNS].itertuples(index=False, name=None)
     ids = dict(zip(keys, changes["change_id"].tolist(), strict=True))
@@ -92,6 +114,7 @@ def as_dataset(
     table = pair_table(kept, [(pair.etymon, pair.reflex) for pair in kept])
     table["etymon_id"] = pd.array([pair.etymon_id for pair in kept], dtype=str)
     table["marked_loan"] = np.array([pair.loan for pair in kept], dtype=bool)
+    table["reconstructed"] = np.array([pair.reconstructed for pair in kept], dtype=bool)
     word_id = table["word_id"].array.take(seen.cumsum()[word] - 1)
     position = np.array([at for each in words for at in range(1, len(each) + 1)], dtype=int)
     tokens = pd.DataFrame(

@@ -90,5 +90,6 @@ class Dataset:
         words, *rest = (read_table(folder / name, numeric) for name in DATASET_FILES)
         # Format 1 knew an etymon by its form alone, and kept no loan marks.
         words["etymon_id"] = words.get("etymon_id", words["etymon"])
-        words["marked_loan"] = words.get("marked_loan", "") == "True"
+        for mark in ("marked_loan", "reconstructed"):
+            words[mark] = words.get(mark, "") == "True"
         return cls(words, *rest)

@@ -10,7 +10,7 @@ from scipy.special import softmax
 from soundshift.alignment.learning import align_like
 from soundshift.alignment.table import alignments_in
 from soundshift.arrays import Floats, Ints
-from soundshift.dialects.changes import CHANGE_COLUMNS, Change, as_dataset, changes_of
+from soundshift.dialects.changes import CHANGE_COLUMNS, Change, as_dataset, tokens_of
 from soundshift.dialects.dataset import Dataset
 from soundshift.dialects.interpretation.components import component_columns
 from soundshift.dialects.placing import place
@@ -47,7 +47,7 @@ def predict_words(fit: Fit, corpus: WordTable, seed: int) -> Prediction:
             say(f"The fit read its words with --profile {used}. These are read as IPA.")
         forms = [(pair.etymon, pair.reflex) for pair in corpus.pairs]
         assert fit.aligned is not None
-        changes = [changes_of(each) for each in align_like(forms, alignments_in(fit.aligned))]
+        changes = [tokens_of(each) for each in align_like(forms, alignments_in(fit.aligned))]
         dataset, unscored = as_dataset(corpus.pairs, changes, fit.dataset.changes, corpus.languages)
         if dataset.words.empty:
             raise InputError(

@@ -19,10 +19,11 @@ from soundshift.dialects.changes import (
     Change,
     as_dataset,
     change_table,
-    changes_of,
     count_changes,
     dropped_pair,
+    tokens_of,
     varying,
+    without_chance_endings,
 )
 from soundshift.dialects.dataset import DATASET_FILES, Dataset
 from soundshift.errors import InputError
@@ -30,7 +31,7 @@ from soundshift.inputs.dropping import dropped_table
 from soundshift.inputs.formats.cdial import MIDDLE_INDO_ARYAN
 from soundshift.inputs.reading import CDIAL
 from soundshift.inputs.words import WordTable
-from soundshift.phonology.segments import standard
+from soundshift.phonology.segments import NULL, standard
 from soundshift.progress import say, step
 from soundshift.storage.tables import write_table
 
@@ -99,8 +100,9 @@ class Selection:
                 dropped.append(dropped_pair(pair, left_out[pair.language]))
             else:
                 pairs.append(pair)
-                words.append(changes_of(alignment))
+                words.append(tokens_of(alignment))
         counts = count_changes(words, sources, final=not as_in_paper)
+        counts = without_chance_endings(counts, [pair.language for pair in pairs], words)
         min_count = self._min_count(counts, as_in_paper)
         changes = change_table(varying(counts, min_count))
         dataset, unseen = as_dataset(pairs, words, changes, corpus.languages)
@@ -119,7 +121,7 @@ class Selection:
             return None
         listed = wanted.replace(",", " ").split() if isinstance(wanted, str) else wanted
         sources = set(map(standard, listed))
-        absent = sources.difference(*{pair.etymon for pair in corpus.pairs})
+        absent = sources.difference([NULL], *{pair.etymon for pair in corpus.pairs})
         if absent == sources:
             raise InputError(f"No etymon has any of --segments {' '.join(listed)}.")
         if absent:

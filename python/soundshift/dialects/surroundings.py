@@ -9,7 +9,7 @@ import pandas as pd
 
 from soundshift.dialects.dataset import Dataset
 from soundshift.phonology.features import is_tone, is_vowel
-from soundshift.phonology.segments import BOUNDARY, JOINS
+from soundshift.phonology.segments import BOUNDARY, JOINS, NULL
 
 SHAPE_LENGTH = 3
 MOST_VOWELS = 3  # More count as this many.
@@ -77,6 +77,9 @@ def wide_contexts(
     etyma = dataset.words["etymon"].to_numpy()[dataset.token_word]
     place, places = pd.MultiIndex.from_arrays([etyma, dataset.tokens["position"]]).factorize()
     described = {etymon: describe(tuple(etymon.split())) for etymon in set(etyma)}
+    for etymon, at in places:
+        if at > len(described[etymon]):  # The place where a sound may be added at the end.
+            described[etymon] = [*described[etymon], describe((*etymon.split(), NULL))[-1]]
     table = pd.DataFrame([described[etymon][at - 1] for etymon, at in places], dtype="category")
     return table.take(np.asarray(place)).reset_index(drop=True)
 

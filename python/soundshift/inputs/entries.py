@@ -99,14 +99,13 @@ _NO_CODE = Code("")
 
 
 def _reason(entry: Entry, etymon: Form, form: Form, in_pairs: bool) -> str:
-    """Why an entry cannot be used. A `?` in a cognate set can: it is a word to predict."""
-    if not entry.language:
+    """Why an entry cannot be used. A `?` can: it is a word to predict or to derive."""
+    is_wanted = entry.form == WANTED
+    if not (entry.language or (is_wanted and in_pairs)):
         return "the language is missing"
     if etymon.fault:
         return f"the etymon {etymon.fault}"
-    if in_pairs:
-        return f"the reflex {form.fault}"
-    return "" if entry.form == WANTED else f"the form {form.fault}"
+    return "" if is_wanted else f"the {'reflex' if in_pairs else 'form'} {form.fault}"
 
 
 def _unused_parts(entry: Entry, etymon: Form, form: Form) -> list[Dropped]:

@@ -13,7 +13,7 @@ from soundshift.errors import InputError
 from soundshift.inputs import columns
 from soundshift.inputs.entries import Entries
 from soundshift.inputs.formats.cdial import HASHES, read_cdial
-from soundshift.inputs.formats.long import is_long, read_long
+from soundshift.inputs.formats.long import is_long, read_etyma, read_long
 from soundshift.inputs.formats.wide import read_wide
 from soundshift.inputs.forms import FormReader, code_points
 from soundshift.inputs.languages import languages_called, listing, with_places
@@ -46,11 +46,13 @@ def read_words(
     ancestor: str | None = None,
     family: bool = False,
     whole: bool = False,
+    to_derive: bool = False,
 ) -> WordTable:
     """Read `data`. `only` need not name the `ancestor`.
 
     With `family`, `example` is the simulated family rather than the dialects. With `whole`, words
-    are not cut into the morphemes of their partial cognate sets.
+    are not cut into the morphemes of their partial cognate sets. With `to_derive`, etyma need no
+    reflexes.
     """
     built_in = data if isinstance(data, str) and data in (EXAMPLE, CDIAL) else ""
     chosen = columns.chosen_columns(column)
@@ -61,13 +63,14 @@ def read_words(
             table = table.only(_chosen(only, None, table.languages), _NOT_CHOSEN) if only else table
         else:
             source = _located(data, family)
-            found = _entries(source, chosen, spelled=bool(profile), whole=whole)
+            found = _entries(source, chosen, bool(profile), whole, to_derive)
             found = (
                 _of_languages(found, _chosen(only, ancestor, found.languages)) if only else found
             )
             name = "table" if isinstance(data, pd.DataFrame) else built_in or data_name(data)
             require_at_most(MOST_LANGUAGES, len(found.languages), "languages", name)
-            table = found.as_words(name, reader).nonempty()
+            table = found.as_words(name, reader)
+            table = table if to_derive and table.has_etyma else table.nonempty()
             _announce_oddities(table, reader)
         hashes, places = dict(table.hashes), table.languages
         if reader.profile:
@@ -126,13 +129,19 @@ def _is_cldf(source: Path) -> bool:
 
 
 def _entries(
-    source: Path | pd.DataFrame, chosen: Mapping[str, str], spelled: bool, whole: bool
+    source: Path | pd.DataFrame,
+    chosen: Mapping[str, str],
+    spelled: bool,
+    whole: bool,
+    to_derive: bool,
 ) -> Entries:
     if isinstance(source, Path) and _is_cldf(source):
         from soundshift.inputs.formats.cldf import read_cldf  # pycldf is slow to import.
 
         return read_cldf(source, chosen, spelled, whole)
     sheet = read_sheet(source)
+    if to_derive and (etyma := read_etyma(sheet, chosen)):
+        return etyma
     if is_long(sheet, chosen):
         return read_long(sheet, chosen, spelled, whole)
     return read_wide(sheet, chosen)

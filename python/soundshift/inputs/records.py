@@ -44,6 +44,7 @@ class Word(NamedTuple):
     where: str = ""
     etymon: Segments = ()
     aligned_etymon: Segments = ()
+    reconstructed: bool = False  # whether the etymon is our own guess
 
     def dropped(self, reason: str) -> Dropped:
         forms = " ".join(self.etymon), " ".join(self.segments) or "?"
@@ -65,6 +66,7 @@ class Pair(NamedTuple):
     supplied: Alignment | None = None
     etymon_id: str = ""
     loan: bool = False
+    reconstructed: bool = False
 
 
 class CognateSet(NamedTuple):

@@ -13,6 +13,8 @@ from soundshift.inputs.supplied import supplied_alignment
 from soundshift.progress import say
 
 ANCESTOR_OF_PAIRS = "etymon"
+_NO_REFLEX = "the reflex is missing"
+_ALONE = "its cognate set has no proto-form, and too few words to reconstruct one"
 DOUBTFUL = "its cognacy is marked as doubtful"
 
 
@@ -32,6 +34,9 @@ class WordTable:
     columns: Mapping[str, str] = field(default_factory=dict)  # which served in each role
     options: Mapping[str, Any] = field(default_factory=dict)  # those that it was read with
     built_in: str = ""  # `example` or `cdial`
+    inferred: Mapping[str, Any] = field(
+        default_factory=dict
+    )  # what we found for it, as tables by file
     set_aside: Sequence[Word] = ()  # the words behind the rows that `dropping` added to `dropped`
 
     @property
@@ -53,6 +58,7 @@ class WordTable:
                 supplied_alignment(word) if word.aligned else None,
                 word.cognate_set,
                 word.loan,
+                word.reconstructed,
             )
             for word in self.words
         ]
@@ -98,23 +104,33 @@ class WordTable:
         kept = set(languages)
         return self.dropping(lambda w: reason if w.segments and w.language not in kept else None)
 
-    def with_etyma(self, ancestor: str | None) -> Self:
-        """Each word with its own etymon, or else with the ancestor's first form in its set."""
+    def with_etyma(self, ancestor: str | None, guessed: Collection[Word] = ()) -> Self:
+        """Each word with its own etymon, or else with the ancestor's first form in its set.
+
+        `guessed` are further words of the ancestor, for sets in which it has none.
+        """
         if self.has_etyma:
             if ancestor:
                 say(f"--ancestor is not used: {self.name} comes as pairs.")
-            return self.dropping(_unusable).nonempty()
+            return self.dropping(lambda w: _unusable(w) if w.segments else _NO_REFLEX).nonempty()
         code = self.language_named(ancestor)
-        usable = self.dropping(lambda w: _unusable(w) if w.segments else "the form is missing")
-        etyma = {w.cognate_set: w for w in reversed(usable.words) if w.language == code}
+        ours = {word.cognate_set: word for word in guessed}
+        asked = (
+            w for w in self.words if w.segments or w.language != code or w.cognate_set not in ours
+        )
+        usable = replace(self, words=list(asked)) if ours else self
+        usable = usable.dropping(lambda w: _unusable(w) if w.segments else "the form is missing")
+        etyma = ours | {w.cognate_set: w for w in reversed(usable.words) if w.language == code}
+        lacking = _ALONE if ours else f"its cognate set has no form in {self.label(code)}"
         continued = {word.cognate_set for word in usable.words if word.language != code}
         words, dropped = [], list(usable.dropped)
         for word in usable.words:
             etymon = etyma.get(word.cognate_set)
             if etymon is None:
-                dropped.append(word.dropped(f"its cognate set has no form in {self.label(code)}"))
+                dropped.append(word.dropped(lacking))
             elif word.language != code:
-                words.append(Word(*word[:-2], etymon.segments, etymon.aligned))
+                is_ours = etymon is ours.get(word.cognate_set)
+                words.append(Word(*word[:-3], etymon.segments, etymon.aligned, is_ours))
             elif word is not etymon:
                 dropped.append(_as_etymon(word, "its cognate set already has a proto-form"))
             elif word.cognate_set not in continued:

@@ -79,6 +79,33 @@ def read_long(sheet: Sheet, chosen: Mapping[str, str], spelled: bool, whole: boo
     return Entries(entries, read_places(sheet, language), roles.used, {"data": sheet.checksum})
 
 
+def read_etyma(sheet: Sheet, chosen: Mapping[str, str]) -> Entries | None:
+    """A table of etyma with no reflexes, as words to derive; None if it is any other table."""
+    roles = Roles(sheet, chosen)
+    etymon = roles.find("etymon", _phonetic_first(roles, columns.ETYMON))
+    forms = columns.REFLEX, _PHONETIC, columns.WRITTEN, roles.mentioning(columns.REFLEX)
+    if etymon is None or roles.candidates("reflex", *forms) or "form" in chosen:
+        return None
+    language = roles.find("language", columns.LANGUAGE)
+    if language is None and not all(
+        columns.key(name) in columns.KNOWN or columns.words_of(name) & columns.REMARKS
+        for name in sheet.header
+    ):
+        return None
+    rows = zip(
+        sheet.identifiers(roles.find("id", columns.ID)),
+        sheet.labels(language),
+        sheet.cells(etymon),
+        strict=True,
+    )
+    entries = [
+        Entry(name, code, WANTED, sheet.where(row), etymon=text)
+        for row, (name, code, text) in enumerate(rows)
+    ]
+    places = {} if language is None else read_places(sheet, language)
+    return Entries(entries, places, roles.used, {"data": sheet.checksum})
+
+
 def codes_in(sheet: Sheet, at: int | None) -> list[tuple[Code, ...]]:
     cells, codes = sheet.labels(at), {}
     for cell in dict.fromkeys(cells):
@@ -147,7 +174,7 @@ def _forms(roles: Roles, role: str, spelled: bool) -> tuple[list[str], Sequence[
             forms[row] = sheet.rows[row][spare]
             if spare in spellings and best not in spellings:
                 faults[row] = f"it has a {sheet.header[spare]} but no {sheet.header[best]}"
-    if (at := sheet.find(columns.GUESS)) is not None:
+    if (at := roles.find("guess", columns.GUESS)) is not None:
         # A proto-form of ours that nobody has corrected is not yet known.
         guesses = zip(forms, sheet.cells(at), strict=True)
         forms = [WANTED if guess and form == guess else form for form, guess in guesses]

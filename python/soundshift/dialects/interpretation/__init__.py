@@ -27,7 +27,7 @@ TABLES = ("components", "word_components", "loans", "recurrence", "innovations")
 
 @dataclass(frozen=True, eq=False)
 class Interpretation:
-    """Tables about a fit, each made on first use. `docs/comparing.md` lists their columns."""
+    """Tables about a fit, each made on first use. `docs/groups.md` lists their columns."""
 
     fit: Fit
 

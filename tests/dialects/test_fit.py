@@ -18,7 +18,7 @@ from scipy.optimize import linear_sum_assignment
 import soundshift
 from saved_results import synthetic_fit
 from soundshift.cli import main
-from soundshift.cli.fit import component_lines
+from soundshift.dialects import group_lines
 from soundshift.dialects.simulation.corpus import simulate
 from soundshift.locations import DATA_DIR
 
@@ -70,10 +70,10 @@ def test_the_files_have_the_promised_columns_and_sums(fitted):
     assert json.loads((fitted / "run.json").read_text())["versions"]["cmdstan"]
 
 
-@pytest.mark.parametrize(("components", "unlisted"), [(3, 0), (14, 4)])
+@pytest.mark.parametrize(("components", "unlisted"), [(3, 0), (28, 4)])
 def test_the_printed_shares_account_for_every_component(components, unlisted):
     fit = synthetic_fit(languages=components, components=components)
-    rows = [line.split() for line in component_lines(fit)[1:]]
+    rows = [line.split() for line in group_lines(fit) if "%" in line]
     assert len(rows) == components - unlisted + bool(unlisted)
     assert (rows[-1][:2] == [str(unlisted), "more"]) == bool(unlisted)
     shares = [next(int(word[:-1]) for word in row if word.endswith("%")) for row in rows]

@@ -4,6 +4,7 @@ from .evaluation.validating import Plan as Plan
 from .evaluation.validating import cross_validate as cross_validate
 from .fitting import FITTED_FILES as FITTED_FILES
 from .fitting import fit_prepared as fit_prepared
+from .interpretation.summary import group_lines as group_lines
 from .predicting import PREDICTION_FILES as PREDICTION_FILES
 from .predicting import Prediction as Prediction
 from .predicting import predict_words as predict_words

@@ -9,7 +9,8 @@ import pandas as pd
 from scipy.cluster.hierarchy import leaves_list, linkage
 
 from soundshift.arrays import Floats, Ints
-from soundshift.dialects.interpretation.summary import recurrence_of
+from soundshift.dialects.interpretation import Interpretation
+from soundshift.dialects.interpretation.summary import saved_table
 from soundshift.dialects.matching import match
 from soundshift.dialects.saved import Fit
 
@@ -32,9 +33,13 @@ class ShownFit:
     matches: Ints
 
     @cached_property
+    def meaning(self) -> Interpretation:
+        return Interpretation(self.fit)
+
+    @cached_property
     def recurrence(self) -> pd.DataFrame:
         """The fit's own table, with the `hue` that each component is drawn in."""
-        table = recurrence_of(self.fit)
+        table = saved_table(self.meaning, "recurrence")
         return table.assign(hue=np.where(table["recurs"], self.matches, UNSUPPORTED))
 
     @property

@@ -10,29 +10,40 @@ from soundshift.storage.folder import read_record
 from soundshift.storage.tables import read_table
 
 MOST_GROUPS_SHOWN = 24
-_TEXT = ("recurs", "languages", "members", "rests_on")
+MOST_INNOVATIONS_SHOWN = 3
+_NUMBERS = {
+    "recurrence": ("component", "share", "support", "starts", "found_in"),
+    "innovations": ("component", "members", "attested", "rate", "score"),
+    "loans": ("rank", "probability", "source_component"),
+}
 
 
-def recurrence_of(fit: Fit) -> pd.DataFrame:
-    """The table of `recurrence.csv`, from the fit's folder if that spares resampling again."""
-    if not fit.folder or "innovations.csv" not in fit.run.get("files", {}):
-        return Interpretation(fit).recurrence
-    read_record(fit.folder, ["recurrence.csv"])
-    names = read_table(fit.folder / "recurrence.csv").columns
-    table = read_table(fit.folder / "recurrence.csv", [name for name in names if name not in _TEXT])
-    return table.assign(recurs=table["recurs"] == "True")
+def saved_table(meaning: Interpretation, name: str) -> pd.DataFrame:
+    """A table that is slow to make, from the fit's folder if this version wrote it there."""
+    folder, file = meaning.fit.folder, f"{name}.csv"
+    if not folder or "innovations.csv" not in meaning.fit.run.get("files", {}):
+        return getattr(meaning, name)
+    read_record(folder, [file])
+    table = read_table(folder / file, _NUMBERS[name])
+    return table.assign(recurs=table["recurs"] == "True") if "recurs" in table else table
 
 
 def group_lines(fit: Fit) -> Iterator[str]:
-    table = recurrence_of(fit)
+    table, shared = (
+        saved_table(Interpretation(fit), name) for name in ("recurrence", "innovations")
+    )
     if len(table) == 1:
         return
     yield "Component  Share  Support  Strongest in"
     for row in table.head(MOST_GROUPS_SHOWN).itertuples():
-        remark = f" (rests on one change: {row.rests_on})" if row.rests_on else ""
-        remark += "" if row.recurs else " (not a supported group)"
         languages = row.languages.replace("; ", ", ") or "no language"
-        yield f"{row.component:>9}  {row.share:>5.0%}  {row.support:>7.0%}  {languages}{remark}"
+        yield f"{row.component:>9}  {row.share:>5.0%}  {row.support:>7.0%}  {languages}"
+        rules = shared.loc[shared["component"] == row.component, "rule"]
+        remarks = ["Not a supported group."]
+        if row.recurs:
+            remarks = [f"Rests on one change: {row.rests_on}."] * bool(row.rests_on)
+            remarks.append(f"Innovations: {'; '.join(rules[:MOST_INNOVATIONS_SHOWN]) or 'none'}")
+        yield " " * 27 + " ".join(remarks)
     if len(rest := table[MOST_GROUPS_SHOWN:]):
         yield f"{len(rest):>4} more  {rest['share'].sum():>5.0%}"
     if not table["recurs"].any():

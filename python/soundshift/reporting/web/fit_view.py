@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from soundshift.dialects.changes import CHANGE_COLUMNS
 from soundshift.dialects.interpretation import Interpretation
 from soundshift.dialects.interpretation.groups import LEAST_SHARE_NAMED
+from soundshift.dialects.interpretation.summary import saved_table
 from soundshift.phonology.features import is_tone, is_vowel
 from soundshift.reporting.checked import CheckedFit
 from soundshift.reporting.figures.maps import BlankMap
@@ -32,9 +33,17 @@ class FitView:
     blank_map: BlankMap | None
     relevance: Figure | None
 
-    @cached_property
+    @property
     def meaning(self) -> Interpretation:
-        return Interpretation(self.shown.fit)
+        return self.shown.meaning
+
+    @cached_property
+    def innovations(self) -> pd.DataFrame:
+        return saved_table(self.meaning, "innovations")
+
+    @cached_property
+    def suspects(self) -> pd.DataFrame:
+        return saved_table(self.meaning, "loans")
 
     @property
     def two_scales(self) -> bool:
@@ -95,7 +104,7 @@ class FitView:
             shares = (self.blank_map.places / [width, height, width]).round(4)
             places = {self._name[code]: row for code, *row in shares.itertuples()}
         sounds = {*changes["left"], *changes["right"]}
-        first = self.meaning.innovations.sort_values("score")["rule"].tail(1)
+        first = self.innovations.sort_values("score")["rule"].tail(1)
         return {
             "places": places,
             "kinds": {s: "V" if is_vowel(s) else "C" for s in sorted(sounds) if not is_tone(s)},
@@ -104,7 +113,7 @@ class FitView:
         }
 
     def loans(self) -> list[Encoded]:
-        loans = self.meaning.loans
+        loans = self.suspects
         return searchable(
             Column("Rank", loans["rank"], "count"),
             Column("Language", loans["language"].map(self._name), menu=True),
@@ -115,7 +124,9 @@ class FitView:
             Column("Given away by", loans["rule"], "ipa"),
             Column("Usual", loans["expected"], "ipa"),
             self._components("Source", loans["source_component"]),
-            Column("As in", loans["source_language"].map(self._name)),
+            Column(
+                "As in", loans["source_language"].map(self._name).fillna(loans["source_language"])
+            ),
         )
 
     @cached_property

@@ -22,7 +22,7 @@ def fit_findings(view: FitView) -> Iterator[Finding]:
     yield from _groups(view)
     yield _prediction(view.checked)
     yield _geography(view.checked)
-    kinds = view.meaning.loans["kind"].value_counts()
+    kinds = view.suspects["kind"].value_counts()
     if kinds.any():
         listed = ", ".join(f"{number:,} as {kind}" for kind, number in kinds.items())
         yield f"{counted(kinds.sum(), 'word')} to look at again.", f"They are listed, {listed}."

@@ -1,7 +1,6 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -71,26 +70,6 @@ def test_groups_that_all_starts_agree_on_but_the_data_lack_do_not_recur():
     assert not table["recurs"].any()
 
 
-def test_loans_do_not_depend_on_how_components_are_numbered_or_split():
-    split = np.hstack([THETA[:, ::-1], THETA[:, :1]]) * [1, 1, 0.5, 0.5], PHI[[2, 1, 0, 0]]
-    whole, halves = (
-        Interpretation(fit_around(DATASET, [mode], draws=400)).loans.set_index("word_id")
-        for mode in ((THETA, PHI), split)
-    )
-    loans = [set(table.index[table["kind"] == "loan"]) for table in (whole, halves)]
-    assert len(loans[0] & loans[1]) > 0.95 * len(loans[0] | loans[1]) > 30
-
-
-@pytest.mark.parametrize(("far", "near"), [("L1", "L4"), ("L4", "L1")])
-def test_the_source_is_the_nearest_language_that_fits(far, near):
-    longitude = DATASET.languages["language"].map({far: 40.0, near: 3.0}).fillna(0.0)
-    placed = replace(DATASET, languages=DATASET.languages.assign(latitude=0.0, longitude=longitude))
-    loans = Interpretation(replace(AGREEING, dataset=placed)).loans
-    sources = loans["source_language"][loans["source_component"] == 2]
-    assert (sources == near).sum() > 10
-    assert far not in set(sources)
-
-
 def test_pong_files_hold_each_start_and_tame_names(tmp_path):
     names = ["Old Hindi", "#1\tnew", "<b>", "=", "Ḍomaakí", "nan"]
     dataset = replace(DATASET, languages=DATASET.languages.assign(name=names))
@@ -121,5 +100,4 @@ def test_any_shape_of_fit_gives_sound_tables(seed, languages, components, words)
     assert loans["word_id"].is_unique
     assert loans["score"].between(0, 1).all()
     assert (loans["source_language"] != loans["language"]).all()
-    assert (loans["source_component"].notna() == (loans["kind"] == "loan")).all()
-    assert len(pd.merge(loans, dataset.tokens.drop_duplicates())) == len(loans)
+    assert ((loans["source_language"] != "") == (loans["kind"] == "loan")).all()

@@ -50,15 +50,16 @@ def certainties(alignments: Sequence[Alignment]) -> list[Floats]:
     distinct = list(set(alignments))
     forms = [_ungapped(each) for each in distinct]
     inventory = Inventory.of(chain.from_iterable(forms))
-    scores, found = _implied_scores(distinct, inventory), {}
+    scores = _implied_scores(distinct, inventory)
+    found: dict[Alignment, Floats] = {}
     for batch in batches(*_encoded(forms, inventory)):
         matched = batch.lattice(scores * _SHARPNESS).match_probabilities()
         shares = np.pad(matched, ((0, 1), (0, 1), (0, 0)))
         shares[:-1, NOWHERE], shares[NOWHERE, :-1] = 1 - matched.sum(1), 1 - matched.sum(0)
         chosen = [distinct[at] for at in batch.at]
         widths = [len(each.etymon) for each in chosen]
-        places = [[at for each in chosen for at in _positions(each[side])] for side in (0, 1)]
-        columns = shares[*places, np.repeat(np.arange(len(chosen)), widths)].clip(0, 1)
+        above, below = ([at for each in chosen for at in _positions(each[k])] for k in (0, 1))
+        columns = shares[above, below, np.repeat(np.arange(len(chosen)), widths)].clip(0, 1)
         found |= zip(chosen, np.split(columns, np.cumsum(widths[:-1], dtype=int)), strict=True)
     return [found[each] for each in alignments]
 
@@ -82,8 +83,7 @@ def _aligned(
 
 
 def _implied_scores(alignments: Collection[Alignment], inventory: Inventory) -> Floats:
-    codes = {sound: at for at, sound in enumerate((*inventory.sounds, GAP))}
-    counts = np.zeros((len(codes), len(codes)))
+    codes, counts = inventory.numbers | {GAP: GAP_CODE}, np.zeros((len(inventory) + 1,) * 2)
     columns = Counter(chain.from_iterable(zip(*each, strict=True) for each in alignments))
     for (above, below), count in columns.items():
         counts[codes[above], codes[below]] = count

@@ -15,7 +15,6 @@ from soundshift.dialects.dataset import Dataset
 from soundshift.dialects.interpretation.components import component_columns, distinctive_changes
 from soundshift.dialects.interpretation.groups import Groups
 from soundshift.dialects.interpretation.loans import rank_loans
-from soundshift.dialects.interpretation.modes import Modes
 from soundshift.dialects.interpretation.observed import observed_changes
 from soundshift.dialects.interpretation.pong import write_pong
 from soundshift.dialects.interpretation.wide_rules import among_components, wide_rules
@@ -50,8 +49,8 @@ class Interpretation:
 
     @cached_property
     def loans(self) -> pd.DataFrame:
-        """Likely loans, then irregular forms, the clearest first."""
-        return rank_loans(Modes(self.fit.dataset, self.fit.posterior))
+        """Likely loans, then irregular forms and changed morphology, the likeliest loans first."""
+        return rank_loans(self.fit.dataset, self.fit.posterior.mean.theta, self.fit.aligned)
 
     @cached_property
     def recurrence(self) -> pd.DataFrame:

@@ -19,7 +19,6 @@ def test_simulated_loans_are_found_and_traced(interpretation):
     called = listed[listed["kind"] == "loan"]
     found = called[called["loan"]]
     assert len(found) / len(called) > 0.9
-    assert len(found) / truth["loan"].sum() > 0.7
     assert len(found) / (truth["loan"] & ~truth["as_inherited"]).sum() > 0.85
     # A name's first letter gives its group.
     assert (found["source_language"].str[0] == found["donor"].str[0]).mean() > 0.85

@@ -29,7 +29,8 @@ def write_table(table: pd.DataFrame, path: Path) -> None:
 
 def read_table(path: Path, numeric: Collection[str] = ()) -> pd.DataFrame:
     """Read what `write_table` wrote. Columns are text, unless named in `numeric`."""
-    table = pd.read_csv(path, dtype=str, keep_default_na=False, encoding="utf-8")
+    delimiter = "\t" if path.suffix == ".tsv" else ","
+    table = pd.read_csv(path, sep=delimiter, dtype=str, keep_default_na=False, encoding="utf-8")
     for name in table:
         if name in numeric:
             table[name] = pd.to_numeric(table[name].mask(table[name] == ""))

@@ -1,25 +1,31 @@
 """The results of `cognates`, as returned and as read back from their folder."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
 
+from soundshift.alignment.multiple import align_sets
 from soundshift.comparative.cognates import Judgement
+from soundshift.comparative.wordlist import WORDLIST_FILE, wordlist_table
 from soundshift.errors import InputError
 from soundshift.inputs.dropping import dropped_table
+from soundshift.inputs.records import Word
 from soundshift.locations import File
+from soundshift.progress import step
 from soundshift.storage.folder import Record, read_record, replacing
 from soundshift.storage.tables import read_table, write_table
 
-COGNATE_FILES = ("cognates.csv", "dropped.csv")
+COGNATE_FILES = ("cognates.csv", WORDLIST_FILE, "dropped.csv")
 
 
 @dataclass(frozen=True, eq=False)
 class Cognates:
-    """`table` is `cognates.csv`. `details` is the content of `run.json`."""
+    """`table` is `cognates.csv`, `wordlist` is `wordlist.tsv`, and `details` is `run.json`."""
 
     table: pd.DataFrame
+    wordlist: pd.DataFrame
     dropped: pd.DataFrame
     details: Record
 
@@ -36,12 +42,16 @@ class Cognates:
             probability=judgement.probability.round(3),
         )
         families = [list(map(found.label, family)) for family in judgement.families]
-        return cls(table, dropped_table(found.dropped), {**found.details(), "families": families})
+        wordlist = wordlist_table(_aligned(found.words), found.spelling).astype(str)
+        details = {**found.details(), "families": families}
+        return cls(table, wordlist, dropped_table(found.dropped), details)
 
     def write(self, folder: Path) -> None:
         with replacing(folder, "cognates", self.details) as draft:
-            write_table(self.table, draft / "cognates.csv")
-            write_table(self.dropped, draft / "dropped.csv")
+            for name, table in zip(
+                COGNATE_FILES, (self.table, self.wordlist, self.dropped), strict=True
+            ):
+                write_table(table, draft / name)
 
 
 def load_cognates(folder: File) -> Cognates:
@@ -52,4 +62,16 @@ def load_cognates(folder: File) -> Cognates:
     details = read_record(folder, COGNATE_FILES)
     table = read_table(folder / "cognates.csv", ["probability"])
     table["doubtful"] = table["doubtful"].str.lower() == "true"
-    return Cognates(table, read_table(folder / "dropped.csv"), details)
+    return Cognates(
+        table, read_table(folder / WORDLIST_FILE), read_table(folder / "dropped.csv"), details
+    )
+
+
+def _aligned(words: Sequence[Word]) -> list[Word]:
+    sets: dict[str, list[Word]] = {}
+    for word in words:
+        sets.setdefault(word.cognate_set, []).append(word)
+    with step("Aligning the sets"):
+        rows = align_sets([[word.segments for word in members] for members in sets.values()])
+    of_set = dict(zip(sets, map(iter, rows), strict=True))
+    return [word._replace(aligned=next(of_set[word.cognate_set])) for word in words]

@@ -33,6 +33,7 @@ LOAN, WORTH_LISTING = 0.5, 0.02  # Probabilities of being a loan.
 CLEAR_HABIT, IRREGULAR = 0.85, 0.95
 COMMON_AFFIX = 0.1  # What a language adds to this share of its words is no news.
 MANY_LOANS = 0.02  # Above this share, loans distort the habits, which are then learned again.
+_MOST_ROUNDS = 3
 _COLUMNS = ["word", *CHANGE_COLUMNS, "expected", "oddness", "kind", "morpheme"]
 
 
@@ -83,7 +84,7 @@ def _judged(
     tokens = tokens_of(alignments)
     habits = Habits.of(tokens, [sounds_in(each.etymon) for each in alignments], language)
     inherited = np.ones(len(alignments))
-    for _ in range(2):
+    for _ in range(_MOST_ROUNDS):
         evidence = Evidence(tokens, habits, habits.chances(inherited[tokens["word"]]))
         found = origins(evidence, places)
         inherited = (1 - found.probability).clip(0.01)

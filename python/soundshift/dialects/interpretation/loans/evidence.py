@@ -18,7 +18,7 @@ from soundshift.phonology.segments import BOUNDARY, NULL
 
 SURE = 0.6  # The aligner's certainty, below which a sound gives nothing away.
 LOST_MORPHEME = 0.03  # In any language a stretch is lost at least this often.
-_ODD, _USUAL = 0.3, 0.4  # An outcome's chance is under the first if odd, over the second if usual.
+_ODD, _USUAL = 0.35, 0.4  # An outcome's chance is under the first if odd, over the second if usual.
 # How much of a language's rate of odd outcomes shows in each kind of word.
 _IN_REGULAR_WORDS, _IN_LOANS, _IN_IRREGULAR_WORDS = 0.15, 0.3, 1.0
 _ARBITRARY = 0.02  # The share of an irregular word's outcomes that no table foresees.

@@ -12,7 +12,7 @@ from soundshift.dialects.interpretation.loans.evidence import Evidence
 
 # Languages do borrow, though a list in which noise hides the loans cannot show it.
 _LEAST_BORROWED = 0.015
-_ANCESTOR = 0.2  # As a lender, before any evidence, beside 1 for all the languages.
+_ANCESTOR = 0.05  # As a lender, before any evidence, beside 1 for all the languages.
 _FARTHER = 0.9
 _NOTICED_OF_ANCESTOR, _LEAST_NOTICED = 0.7, 0.05
 _PRIOR_LOANS, _PRIOR_WORDS = 10, 200  # What holds a language to its neighbours, and to all others.

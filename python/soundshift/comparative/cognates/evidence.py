@@ -17,8 +17,8 @@ WEIGHTS = {
     "base": 0.97,
     "likeness": 0.52,
     "regularity": 0.47,
-    "early gaps": -0.22,
-    "shorter word": -1.54,
+    "early gaps": -0.23,
+    "shorter word": -1.53,
     "better rival": -1.33,
     "same language": -3.79,
 }
@@ -29,6 +29,7 @@ _PRIOR_COLUMNS = 0.5
 _CLEAR_RIVAL = 3.0
 # In related languages some such share of the pairs is cognate, with p-values from Beta(shape, 1).
 _COGNATE_SHARES, _SHAPE = (0.1, 0.2, 0.4, 0.8), 0.3
+_LEAST_P = 0.002  # The far tail of chance is known too poorly for one pair to link two languages.
 _FALSE_LINKS = 0.05  # The nominal chance that unrelated languages are linked anywhere in a list.
 _ENOUGH_PAIRS = 30  # Fewer cannot reach that standard, and are held to a lower one.
 
@@ -106,7 +107,7 @@ def _lead_of_rival(pairs: Synonyms, z: Floats) -> Floats:
 
 def _families(pairs: Synonyms, p: Floats) -> Ints:
     """Languages linked by more look-alikes than chance explains, directly or through others."""
-    size, ratio = pairs.languages, _SHAPE * p ** (_SHAPE - 1)
+    size, ratio = pairs.languages, _SHAPE * p.clip(_LEAST_P) ** (_SHAPE - 1)
     fits = [np.log1p(share * (ratio - 1)) for share in _COGNATE_SHARES]
     totals = [np.bincount(pairs.language_pair, fit, size**2) for fit in fits]
     log_bayes_factor = logsumexp(totals, axis=0, b=1 / len(totals))

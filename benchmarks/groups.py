@@ -90,7 +90,7 @@ def dealt(folder):
 
 
 def nested(prepared):
-    return hierarchy(prepared.corpus, list(prepared.dataset.languages["language"]))
+    return hierarchy(prepared.corpus, prepared.dataset)
 
 
 def nesting(folder):

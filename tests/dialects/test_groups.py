@@ -13,6 +13,7 @@ from planted import fit_around
 from soundshift.dialects.interpretation import Interpretation
 from soundshift.dialects.interpretation.hierarchy import hierarchy
 from soundshift.dialects.search import find_mode
+from soundshift.dialects.simulation.corpus import simulate
 
 ETYMA = [" ".join(sounds) for sounds in product("ptks", "aiu", "ptks", "aiu")]
 LAWS = {
@@ -35,7 +36,7 @@ def meaning_of(prepared):
 
 
 def clades(prepared):
-    text = hierarchy(prepared.corpus, list(prepared.dataset.languages["language"]))
+    text = hierarchy(prepared.corpus, prepared.dataset)
     inner = [node for node in newick.loads(text)[0].walk() if node.descendants and node.name]
     return {frozenset(node.get_leaf_names()): float(node.name) for node in inner}
 
@@ -74,11 +75,21 @@ def test_a_group_that_rests_on_one_change_says_so(planted):
     assert list(table.loc[["A1; A2", "B1; B2", "C1; C2"], "rests_on"]) == ["t > k", "", ""]
 
 
-def test_the_hierarchy_has_the_simulated_groups_as_supported_nodes():
-    prepared = soundshift.prepare("example")
+@pytest.mark.parametrize("etyma", ["shared", "apart"])
+def test_the_hierarchy_has_the_simulated_groups_as_supported_nodes(etyma):
+    pairs = simulate(24_000 if etyma == "apart" else 3600, languages=12).pairs
+    if etyma == "apart":
+        pairs = pairs.sample(frac=1, random_state=0).drop_duplicates("etymon")
+    prepared = soundshift.prepare(pairs)
     names, found = prepared.dataset.languages["language"], clades(prepared)
     for _, group in names.groupby(names.str[0]):
-        assert found.get(frozenset(group), 0) > 0.7
+        assert found.get(frozenset(group), 0) > 0.9
+
+
+def test_words_dealt_at_random_nest_in_nothing():
+    pairs, random = simulate().pairs, np.random.default_rng(0)
+    languages = pairs.groupby("etymon")["language"].transform(random.permutation)
+    assert clades(soundshift.prepare(pairs.assign(language=languages))) == {}
 
 
 def test_hawaiian_with_luangiua_rests_on_one_change(polynesian):

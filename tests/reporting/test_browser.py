@@ -60,7 +60,7 @@ def aligned_fit():
     prepared.dataset.languages.loc[0, ["latitude", "longitude"]] = np.nan
     mode = find_mode(prepared.dataset, 5)
     fit = fit_around(prepared.dataset, [(mode.theta, np.exp(mode.log_phi))] * 2, draws=10)
-    nesting = hierarchy(prepared.corpus, list(prepared.dataset.languages["language"]))
+    nesting = hierarchy(prepared.corpus, prepared.dataset)
     return replace(
         fit, run=fit.run | {"data": "example"}, alignments=prepared.alignments, hierarchy=nesting
     )

@@ -67,7 +67,7 @@ def fit_prepared(
         if holdout:
             heldout["log_lik"] = posterior.log_probability(test)
             run["heldout"] = _losses(heldout, posterior, train, test)
-        nesting = hierarchy(prepared.corpus, list(dataset.languages["language"]))
+        nesting = hierarchy(prepared.corpus, dataset)
         result = Fit(dataset, posterior, table, heldout, run, folder, prepared.alignments, nesting)
         if folder:
             result = replace(result, run=_save(result, prepared, convergence, folder))

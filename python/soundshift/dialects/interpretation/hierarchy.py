@@ -4,14 +4,21 @@ The components know only sounds, which often change in parallel.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
+
+import numpy as np
+from scipy.spatial.distance import pdist, squareform
 
 from soundshift.alignment.multiple import align, learn_scores
+from soundshift.arrays import Floats
 from soundshift.comparative.joining import supported_tree
-from soundshift.comparative.relatedness import Relatedness
-from soundshift.inputs.tree import Tree
+from soundshift.comparative.relatedness import RESAMPLINGS, Relatedness
+from soundshift.dialects.dataset import Dataset
+from soundshift.dialects.search.resampling import languages_differ
+from soundshift.dialects.search.tables import Tables
+from soundshift.inputs.tree import Tree, spare_names
 from soundshift.inputs.words import WordTable
 from soundshift.phonology.inventory import Inventory
 
@@ -20,19 +27,47 @@ MOST_JOINING = 3e9  # Languages cubed times resamplings: all 100 up to 310 langu
 LEAST_RESAMPLINGS = 10
 
 
-def hierarchy(table: WordTable, languages: Sequence[str]) -> str:
-    """Newick text, from all the words of these languages, including those with no etymon."""
-    if len(languages) == 1:
-        return Tree(("root", *languages), (-1, 0)).newick(keep=languages)
+def hierarchy(table: WordTable, dataset: Dataset) -> str:
+    """Newick text for the languages of `dataset`, from all their words in `table`."""
+    languages, tables = list(dataset.languages["language"]), Tables(dataset)
+    has_concepts = any(word.concept for word in table.words)
+    if len(languages) == 1 or not (has_concepts or languages_differ(tables)):
+        tree = Tree((next(spare_names(languages)), *languages), (-1, *[0] * len(languages)))
+    else:
+        kinds = [_by_cognates(table, languages)] if has_concepts or tables.etyma_are_shared else []
+        kinds += [] if has_concepts else [_by_changes(tables)]
+        distances = map(_combined, zip(*kinds, strict=True))
+        most = max(LEAST_RESAMPLINGS, int(MOST_JOINING / len(languages) ** 3))
+        tree = supported_tree(languages, next(distances), islice(distances, most))
+    return tree.newick(keep=languages)
+
+
+def _combined(kinds: Sequence[Floats]) -> Floats:
+    """Each kind of distance counts by its own spread. Two languages are 1 apart on average."""
+    pairs = ~np.eye(len(kinds[0]), dtype=bool)
+    total = np.sum([kind / (kind[pairs].std() or 1) for kind in kinds], axis=0)
+    return total / (total[pairs].mean() or 1)
+
+
+def _by_cognates(table: WordTable, languages: Sequence[str]) -> Iterator[Floats]:
+    """The distances, and then those of each resampling."""
     inherited = _inherited(table, languages)
     sets, inventory = inherited.sets, Inventory.of(word.segments for word in inherited.words)
     forms = inventory.padded([each.forms.get(code, ()) for each in sets for code in languages])
     forms = forms.reshape(len(sets), len(languages), -1)
     columns = align(forms, learn_scores(forms, inventory))
     relatedness = Relatedness.of(inherited, languages, columns, len(inventory))
-    most = max(LEAST_RESAMPLINGS, int(MOST_JOINING / len(languages) ** 3))
-    resampled = islice(relatedness.resampled(seed=0), most)
-    return supported_tree(languages, relatedness.distances(), resampled).newick(keep=languages)
+    yield relatedness.distances()
+    yield from relatedness.resampled(seed=0)
+
+
+def _by_changes(tables: Tables) -> Iterator[Floats]:
+    """How far the languages' tables of outcomes differ, which needs no etymon in common."""
+    uses = tables.in_context(tables.by_language().sum(axis=0))
+    resampled = np.random.default_rng(0).exponential(size=(RESAMPLINGS, tables.etymon.max() + 1))
+    for weights in chain([np.ones(resampled.shape[1])], resampled):
+        roots = np.exp(tables.log_phi(tables.by_language(weights[tables.etymon])) / 2)
+        yield squareform(pdist(roots * np.sqrt(uses), "sqeuclidean"))
 
 
 def _inherited(table: WordTable, languages: Sequence[str]) -> WordTable:

@@ -18,16 +18,15 @@ LEAST_Z = 2.33  # One-sided, at 1%.
 SCREENING_HALVES = 8
 SURE_LEAD = 1.45  # Five finds in a row, where seven in ten are needed.
 TOP_SPLITS = 3
-LEAST_SHARED = 0.2  # With fewer words in etyma that languages share, etyma cannot be strata.
 
 
 class Half:
-    def __init__(self, tables: Tables, chosen: Bools, stratified: bool) -> None:
+    def __init__(self, tables: Tables, chosen: Bools) -> None:
         self._tables, self._counts = tables, tables.by_language(chosen.astype(float))
         self.merges = merges(tables, self._counts)
         self._test = tables.dataset.counts[np.flatnonzero(~chosen)]
         self._language = tables.dataset.word_language[~chosen]
-        self._stratum = tables.etymon[~chosen] * stratified
+        self._stratum = tables.etymon[~chosen] * tables.etyma_are_shared
 
     def contrast(self, merge: Merge) -> float:
         """How well this half's two tables tell the two groups' other words apart, as a z score.
@@ -59,10 +58,9 @@ class Half:
 def halves(tables: Tables, count: int) -> Iterator[Half]:
     """Always the same halves, so that two users get one answer."""
     random, etymon = np.random.default_rng(0), tables.etymon
-    stratified = (tables.attested.sum(axis=0) > 1)[etymon].mean() >= LEAST_SHARED
     for _ in range(count // 2):
         chosen = (random.permutation(etymon.max() + 1) % 2 == 0)[etymon]
-        yield from (Half(tables, side, stratified) for side in (chosen, ~chosen))
+        yield from (Half(tables, side) for side in (chosen, ~chosen))
 
 
 def languages_differ(tables: Tables) -> bool:

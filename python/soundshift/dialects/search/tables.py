@@ -11,6 +11,7 @@ from soundshift.dialects.evaluation.baselines import membership
 
 BACK_OFF_WEIGHT = 6.0  # Tokens; between the 4 that suits mixtures and the baseline's 10.
 POOLED_PSEUDOCOUNT = 0.5
+LEAST_SHARED = 0.2  # Real data has over 0.9; lists drawn separately for each language, near 0.
 
 
 class Tables:
@@ -26,9 +27,10 @@ class Tables:
         self._by_context = membership(dataset.change_context, len(dataset.context_start))
 
     @cached_property
-    def attested(self) -> csr_array:
-        """By language and etymon, whether the language has a word of it."""
-        return self._of_language @ membership(self.etymon, self.etymon.max() + 1).T > 0
+    def etyma_are_shared(self) -> bool:
+        """Whether enough words have an etymon that another language has too."""
+        attested = self._of_language @ membership(self.etymon, self.etymon.max() + 1).T > 0
+        return bool((attested.sum(axis=0) > 1)[self.etymon].mean() >= LEAST_SHARED)
 
     @cached_property
     def _of_language(self) -> csr_array:

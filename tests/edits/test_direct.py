@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from soundshift.alignment.multiple import align, learn_scores
-from soundshift.edits.direct import ngrams
-from soundshift.edits.direct.learning import Evidence, Writer
+from soundshift.edits.supervised import ngrams
+from soundshift.edits.supervised.learning import Evidence, Writer
 from soundshift.edits.transducer import expect, forward
 from soundshift.phonology.inventory import Inventory
 

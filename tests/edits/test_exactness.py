@@ -7,9 +7,9 @@ from itertools import product
 import numpy as np
 import pytest
 
-from soundshift.edits.evolution.marginal import sum_out
-from soundshift.edits.evolution.model import Model, edge_probability, lattice
-from soundshift.edits.evolution.sampler import ACTION, EDGE, SET, Histories, new_scratch, resample
+from soundshift.edits.slides.marginal import sum_out
+from soundshift.edits.slides.model import Model, edge_probability, lattice
+from soundshift.edits.slides.sampler import ACTION, EDGE, SET, Histories, new_scratch, resample
 
 SIZE = 3  # The boundary and two sounds.
 WIDTH = 5
@@ -134,7 +134,7 @@ def test_summing_out_gives_the_likelihood_and_the_joint_of_each_candidate(focus)
     weights, histories, space = exact(known), chains(known, 100), new_scratch(MODEL, WIDTH)
     resample(MODEL, histories, 15, space)
     words = np.zeros((100, 40, WIDTH), np.int32)
-    joints, totals = sum_out(MODEL, histories, focus, 40, words, False, space)
+    joints, totals = sum_out(MODEL, histories, focus, 40, words, space)
     assert totals.mean() == pytest.approx(np.log(sum(weights.values())), abs=0.04)
     for word, found in zip(words[:, 0].tolist(), joints[:, 0], strict=True):
         whole = np.log(sum(p for w, p in weights.items() if w[focus] == tuple(filter(None, word))))

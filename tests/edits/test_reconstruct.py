@@ -49,10 +49,13 @@ def test_the_roots_missing_words_are_recovered_best_first(result):
 
 
 def test_the_laws_are_found_on_their_edges_and_in_their_contexts(result):
-    top = result.rules[result.rules["rank"] <= 4]
-    found = TRUTH.true_rules.merge(top, on=["parent", "child", "source", "outcome"])
-    assert len(found.drop_duplicates(["child", "source"])) >= 0.9 * len(TRUTH.true_rules)
-    assert {"o > ɔ", "i > ∅ / _ #", "k > tʃ / _ V[front]", "p > f / # _"} <= set(top["rule"])
+    found = {
+        (row.child, *change)
+        for row in result.rules.itertuples()
+        for change in zip(row.source.split(), row.outcome.split(), strict=True)
+    }
+    assert found == {(law.child, law.source, law.outcome) for law in TRUTH.true_rules.itertuples()}
+    assert {"o > ɔ", "o > u / _ #", "k > tʃ / _ V[front]"} <= set(result.rules["rule"])
     assert result.rules["probability"].between(0, 1).all()
 
 
@@ -148,7 +151,9 @@ def test_tiny_and_odd_families_give_a_word_for_each_question(rows):
     ("options", "message"),
     [
         ({"target": "Arunna"}, "Did you mean Aruna"),
-        ({"tree": "(Aruna,Atlantis)Proto;"}, "no words for these leaves of the tree: Atlantis"),
+        ({"outgroup": "Atlantis"}, "no such language"),
+        ({"outgroup": "Aruna,Belim,Kesh,Doran,Elvi,Fanu"}, "leave some languages"),
+        ({"outgroup": "Kesh", "tree": "(Aruna,Kesh);"}, "--tree or --outgroup"),
         ({"tree": "(Aruna,Belim)Proto;", "target": "Kesh"}, "tree lacks Kesh"),
         ({"tree": "(Aruna,Belim)Proto;", "ancestor": "Aruna"}, "root is not Aruna"),
         ({"tree": "(Aruna,Belim);(Belim,Kesh);"}, "2 trees"),

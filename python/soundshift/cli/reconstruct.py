@@ -1,19 +1,33 @@
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
+from soundshift.cli.trees import rooting
 from soundshift.edits import Reconstruction
 
-RULES_SHOWN = 8
+RULES_SHOWN, SETS_SHOWN = 8, 5
 
 
 def summary(result: Reconstruction, given: Mapping[str, Any]) -> Iterator[str]:
     if result.details["simulated"]:
         yield "This family is simulated."
-    yield f"Tree: {result.tree.newick()}"
-    yield "The most used rules:"
+    yield f"Tree: {replace(result.tree, lengths=()).newick()}"
+    yield from rooting(result.details)
+    if objective := result.details["objective"]:
+        yield f"Held-out log likelihood, by round: {'  '.join(f'{x:,.0f}' for x in objective)}"
+    yield "The most used rules:" if len(result.rules) else "No sound change recurs."
     for row in result.rules.nlargest(RULES_SHOWN, "count").to_dict("records"):
         edge = f"{row['parent']} to {row['child']}"
         yield f"  {row['rule']:<28} {row['count']:>6,} times, p = {row['probability']:.2f}  {edge}"
+    breaking = len(result.irregular.drop_duplicates(["cognate_set", "language"]))
+    patterns = result.correspondences["pattern"].nunique()
+    yield f"{patterns:,} correspondences recur; irregular.csv lists {breaking:,} words."
+    if len(result.settle):
+        yield "Most worth settling next, in wordlist.tsv, which can be read back:"
+    for row in result.settle.head(SETS_SHOWN).to_dict("records"):
+        yield f"  set {row['cognate_set']}, {row['language']}: {row['doubts']}"
     if len(result.dropped):
         yield f"Left out {len(result.dropped):,} forms: see dropped.csv."
-    yield f"Predicted {len(result.best):,} words. Results are in {given['out']}."
+    best = result.best["probability"]
+    expected = f", of which about {best.mean():.0%} should be exactly right" if len(best) else ""
+    yield f"Predicted {len(best):,} words{expected}. Results are in {given['out']}."

@@ -3,15 +3,44 @@ from typing import Any
 
 from soundshift.edits import TreeRanking
 
+LAWS_SHOWN = 3
+
 
 def summary(result: TreeRanking, given: Mapping[str, Any]) -> Iterator[str]:
     if result.details["simulated"]:
         yield "This family is simulated."
+    yield from _ranking(result) if result.details["options"]["tree"] else _clades(result)
+    if len(result.dropped):
+        yield f"Left out {len(result.dropped):,} forms: see dropped.csv."
+    yield f"Results are in {given['out']}."
+
+
+def rooting(details: Mapping[str, Any]) -> Iterator[str]:
+    if (chance := details["root"]["probability"]) is None:
+        return
+    if chance > 0.5:
+        yield f"By the direction of the sound changes, this root has probability {chance:.0%}."
+    else:
+        yield f"The root is unresolved: no branch has a probability above {chance:.0%}."
+    yield "Give --outgroup if you know which languages split off first."
+
+
+def _ranking(result: TreeRanking) -> Iterator[str]:
     yield f"{'log likelihood':>20} {'against the best':>18} {'support':>8}  tree"
     for row in result.table.itertuples():
         score = f"{row.log_lik:,.1f} ± {row.se:.1f}"
         ratio = f"{row.log_ratio:,.1f} ± {row.log_ratio_se:.1f}" if row.Index else ""
-        yield f"{score:>20} {ratio:>18} {row.support:>8.0%}  {row.newick}"
-    if len(result.dropped):
-        yield f"Left out {len(result.dropped):,} forms: see dropped.csv."
-    yield f"Results are in {given['out']}."
+        support = f"{row.support:.0%}" if len(result.table) > 1 else ""
+        yield f"{score:>20} {ratio:>18} {support:>8}  {row.source}: {row.newick}"
+
+
+def _clades(result: TreeRanking) -> Iterator[str]:
+    yield f"Tree: {result.table['newick'][0]}"
+    if len(result.trees[0].names) == len(result.trees[0].leaves) + 1:
+        yield "The data supports no subgroup."
+    for _, rows in result.innovations.dropna(subset="support").groupby("clade", sort=False):
+        laws, words = (rows.loc[rows["kind"] == kind, "innovation"] for kind in ("sound", "word"))
+        shared = [*laws[:LAWS_SHOWN], *[f"words of their own: {len(words)}"][: len(words)]]
+        yield f"{rows['support'].iloc[0]:>5.0%}  {rows['languages'].iloc[0]}"
+        yield f"         {'; '.join(shared)}"
+    yield from rooting(result.details)

@@ -14,6 +14,12 @@ def listed(texts: Sequence[str]) -> list[str]:
     return " ".join(texts).replace(",", " ").split()
 
 
+def named(languages: str | Sequence[str]) -> list[str]:
+    """Languages separated by commas; a name may hold spaces."""
+    names = languages.split(",") if isinstance(languages, str) else languages
+    return [name.strip() for name in names if name.strip()]
+
+
 type Data = Annotated[
     Table,
     Option(
@@ -30,6 +36,10 @@ type Ancestor = Annotated[
     str | None, Option("LANGUAGE", "The language whose forms are the etyma, in cognate sets.")
 ]
 type Root = Annotated[str | None, Option("LANGUAGE", "The language at the tree's root.")]
+type Outgroup = Annotated[
+    str | Sequence[str],
+    Option("LANGUAGE,...", "Roots the tree between these languages and the rest."),
+]
 type Starts = Annotated[int, Option("N", "Independent chains, which are pooled.", int, least=1)]
 type Backend = Annotated[
     str, Option("advi|nuts", "A short chain of HMC, or long NUTS chains.", choices=("advi", "nuts"))

@@ -5,7 +5,7 @@ from typing import Annotated, Unpack
 from soundshift import edits, inputs, storage
 from soundshift.commands import stages
 from soundshift.commands.declaring import Option, command
-from soundshift.commands.options import Data, Out, Reading, Root, Seed, Table
+from soundshift.commands.options import Data, Out, Outgroup, Reading, Root, Seed, Table, named
 
 type _Source = inputs.TreeSource
 type Target = Annotated[
@@ -38,6 +38,7 @@ def reconstruct(
     target: Target = None,
     tree: GivenTree = None,
     ancestor: Root = None,
+    outgroup: Outgroup = (),
     train: Train = None,
     model: Model = "combined",
     candidates: Candidates = 5,
@@ -53,7 +54,7 @@ def reconstruct(
     family = stages.sets(data, {**options, "ancestor": ancestor})
     source = None if train is None else stages.sets(train, {**options, "ancestor": ancestor})
     result = edits.reconstruct_words(
-        family, source, target, tree, ancestor, model, candidates, seed
+        family, source, target, tree, ancestor, named(outgroup), model, candidates, seed
     )
     if folder:
         result.write(folder)

@@ -6,7 +6,7 @@ from typing import Annotated, Unpack
 from soundshift import edits, inputs, storage
 from soundshift.commands import stages
 from soundshift.commands.declaring import Option, command
-from soundshift.commands.options import Data, Out, Reading, Root, Seed
+from soundshift.commands.options import Data, Out, Outgroup, Reading, Root, Seed, named
 
 type _Sources = inputs.TreeSource | Sequence[inputs.TreeSource]
 type GivenTrees = Annotated[
@@ -31,6 +31,7 @@ def trees(
     out: Out = None,
     tree: GivenTrees = (),
     ancestor: Root = None,
+    outgroup: Outgroup = (),
     model: Model = "loglinear",
     seed: Seed = 0,
     **options: Unpack[Reading],
@@ -41,7 +42,7 @@ def trees(
     """
     folder = storage.reserve(out, "trees", edits.RANKING_FILES)
     family = stages.sets(data, {**options, "ancestor": ancestor})
-    result = edits.rank_trees(family, tree, ancestor, model, seed)
+    result = edits.rank_trees(family, tree, ancestor, named(outgroup), model, seed)
     if folder:
         result.write(folder)
     return result

@@ -4,7 +4,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 
+from soundshift.edits.lexicon import attested_languages
 from soundshift.errors import InputError
+from soundshift.inputs.languages import listing
 from soundshift.inputs.tree import Tree
 from soundshift.inputs.trees import pruned
 from soundshift.inputs.words import WordTable
@@ -23,6 +25,14 @@ def language_named(name: str, family: WordTable, option: str, trees: Sequence[Tr
             f"{option} {name}: {family.name} has no such language. Did you mean {folded[close[0]]}?"
         )
     return name
+
+
+def attested_language(name: str, family: WordTable, option: str) -> str:
+    languages = attested_languages(family)
+    if (code := language_named(name, family, option, ())) not in languages:
+        known = listing([*map(family.label, languages)])
+        raise InputError(f"{option} {name}: {family.name} has no such language. It has {known}.")
+    return code
 
 
 def fitted_to(

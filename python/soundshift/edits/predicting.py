@@ -1,89 +1,83 @@
 """The likeliest words for the cells that a lexicon lacks."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property, partial
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from soundshift.alignment.distances import language_distances
 from soundshift.arrays import Floats, Ints
-from soundshift.edits.direct.ranking import Ranker
-from soundshift.edits.evolution.training import Evolution
-from soundshift.edits.lexicon import Lexicon
-from soundshift.inputs.tree import Tree
+from soundshift.compiling import announce_first_use
+from soundshift.edits.history import Candidates, TreeModel, ranked
+from soundshift.edits.supervised.ranking import Ranker
 from soundshift.processes import in_parallel
 from soundshift.progress import step
 
-# With fewer known words than this, a language is predicted by the tree alone.
+# With fewer known words than this, a language below the root is predicted by the tree alone.
 ENOUGH_WORDS = 15
+# With this many, a reconstruction made without them adds nothing.
+WORDS_TO_NEED_NO_GUIDE = 500
 SETS_AT_ONCE = 1000
-
-
-class Candidates(NamedTuple):
-    """For some sets of one language: set × candidate, most probable first."""
-
-    sets: Ints
-    words: Ints
-    probabilities: Floats
 
 
 @dataclass(frozen=True, eq=False)
 class Predictor:
-    training: Lexicon
-    tree: Tree
-    evolution: Evolution
+    """With `combined`, a language's known words also train models that write it directly."""
+
+    model: TreeModel
     combined: bool
 
-    def predict(
-        self, lexicon: Lexicon, wanted: Mapping[str, Ints], most: int
-    ) -> dict[str, Candidates]:
-        """`wanted` gives each language's sets. No set has any effect on another's candidates."""
-        with step("Predicting", total=len(wanted)) as progress:
+    def predict(self) -> dict[str, Candidates]:
+        with step("Training on the tree"):
+            found = {name: self.model.candidates(name) for name in self.model.wanted}
+        taught = [name for name in found if self.combined and self._can_learn(name)]
+        if taught:
+            announce_first_use()
+        with step("Learning from the known words", total=len(taught)) as progress:
 
             def job(language: str) -> Candidates:
-                found = self._language(lexicon, language, wanted[language], most)
+                reranked = self._reranked(language, found[language])
                 progress.advance()
-                return found
+                return reranked
 
-            return dict(zip(wanted, in_parallel(job, list(wanted)), strict=True))
+            return found | dict(zip(taught, in_parallel(job, taught), strict=True))
 
-    def _language(self, lexicon: Lexicon, language: str, sets: Ints, most: int) -> Candidates:
-        node, names = self.tree.names.index(language), self._with_relatives(language)
-        ranker = self._ranker(names) if self.combined else None
-        words, probabilities = [], []
-        for first in range(0, len(sets), SETS_AT_ONCE):
-            part = lexicon.select(sets[first : first + SETS_AT_ONCE])
-            on_tree = part.arranged(self.tree.names)
-            if ranker:
-                by_tree = partial(self.evolution.weigh, on_tree, node)
-                found, scores = ranker.rank(part.arranged(names), by_tree)
-            else:
-                found, scores = self.evolution.candidates(on_tree, node)
-            scores[found[:, :, 0] == 0] = -np.inf
-            order = np.argsort(-scores, axis=1, kind="stable")[:, :most]
-            words.append(np.take_along_axis(found, order[:, :, None], axis=1))
-            probabilities.append(np.exp(np.take_along_axis(scores, order, axis=1)))
-        return Candidates(sets, np.concatenate(words), np.concatenate(probabilities))
+    def _can_learn(self, language: str) -> bool:
+        node = self.model.tree.names.index(language)
+        return len(self._examples(node)) >= (ENOUGH_WORDS if node else 1)
 
-    def _with_relatives(self, language: str) -> list[str]:
-        """The language, then those that share a set with it, nearest first."""
-        languages, attested = self.training.languages, self.training.attested
-        if language not in languages:
-            return [language]
-        own = languages.index(language)
-        shares = attested[attested[:, own]].sum(axis=0)
-        nearest = np.argsort(self._distances[own], kind="stable")
-        return [language, *(languages[k] for k in nearest if k != own and shares[k])]
+    def _examples(self, node: int) -> Ints:
+        attested = self.model.aligned.attested
+        return np.flatnonzero(self.model.learned_from & attested[:, node] & (attested.sum(1) > 1))
 
-    def _ranker(self, names: list[str]) -> Ranker | None:
-        forms = self.training.arranged(names)
-        examples = forms[(forms[:, 0, 0] > 0) & forms[:, 1:, 0].any(axis=1)]
-        if len(examples) < ENOUGH_WORDS:
-            return None
-        return Ranker(examples, self.training.alphabet, self.evolution.scores, self.evolution.seed)
+    def _reranked(self, language: str, by_tree: Candidates) -> Candidates:
+        aligned, node = self.model.aligned, self.model.tree.names.index(language)
+        examples = self._examples(node)
+        shares = aligned.attested[examples].any(axis=0)
+        nearest = np.argsort(self._distances[node], kind="stable")
+        forms = aligned.forms[:, [node, *(k for k in nearest if k != node and shares[k])]]
+        sounds = []
+        if len(examples) < WORDS_TO_NEED_NO_GUIDE and (not node or len(self.model.wanted) == 1):
+            guide = self._reconstructed_without(language)
+            forms = np.insert(forms, 1, guide, axis=1)
+            sounds = np.unique(guide[self.model.learned_from]).tolist()
+        ranker = Ranker(forms[examples], aligned.alphabet, aligned.scores, sounds, self.model.seed)
+        parts = []
+        for first in range(0, len(by_tree.sets), SETS_AT_ONCE):
+            sets, words, chances = (each[first : first + SETS_AT_ONCE] for each in by_tree)
+            parts.append(ranked(sets, *ranker.rank(forms[sets], words, chances)))
+        return Candidates(*map(np.concatenate, zip(*parts, strict=True)))
+
+    def _reconstructed_without(self, language: str) -> Ints:
+        """Set × position: the root's words, if nothing were known of this language."""
+        tree = self.model.tree
+        aligned = self.model.aligned.without(language).arranged(tree.names)
+        words = aligned.forms[:, 0].copy()
+        sets = np.flatnonzero(aligned.attested.any(axis=1) & ~aligned.attested[:, 0])
+        blind = replace(self.model, aligned=aligned, wanted={tree.root: sets})
+        words[sets] = blind.candidates(tree.root).words[:, 0]
+        return words
 
     @cached_property
     def _distances(self) -> Floats:
-        return language_distances(self.training.forms)
+        return language_distances(self.model.aligned.forms[self.model.learned_from])

@@ -20,23 +20,26 @@ _GUARD = re.compile(f"^'(?={_FORMULA})")
 def write_table(table: pd.DataFrame, path: Path) -> None:
     """Write a table, with an apostrophe before any text that a spreadsheet would run."""
     with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(
-            file, delimiter="\t" if path.suffix == ".tsv" else ",", lineterminator="\n"
-        )
+        writer = csv.writer(file, delimiter=_separator(path), lineterminator="\n")
         writer.writerow(map(_guard, table.columns))
         writer.writerows(zip(*(_cells(column) for _, column in table.items()), strict=True))
 
 
 def read_table(path: Path, numeric: Collection[str] = ()) -> pd.DataFrame:
     """Read what `write_table` wrote. Columns are text, unless named in `numeric`."""
-    delimiter = "\t" if path.suffix == ".tsv" else ","
-    table = pd.read_csv(path, sep=delimiter, dtype=str, keep_default_na=False, encoding="utf-8")
+    table = pd.read_csv(
+        path, sep=_separator(path), dtype=str, keep_default_na=False, encoding="utf-8"
+    )
     for name in table:
         if name in numeric:
             table[name] = pd.to_numeric(table[name].mask(table[name] == ""))
         elif table[name].str.startswith("'").any():
             table[name] = table[name].map(unguard)
     return table.rename(columns=unguard)
+
+
+def _separator(path: Path) -> str:
+    return "\t" if path.suffix == ".tsv" else ","
 
 
 def _cells(column: pd.Series) -> list[object]:

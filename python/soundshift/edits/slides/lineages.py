@@ -10,7 +10,7 @@ import numpy as np
 
 from soundshift.arrays import Bools, Floats, Ints
 from soundshift.compiling import inner
-from soundshift.edits.evolution.model import Lattice, Model, draw, edge_probability, row_at
+from soundshift.edits.slides.model import Lattice, Model, draw, edge_probability, row_at
 from soundshift.edits.transducer import DELETE, INSERT, SUBSTITUTE, draw_derivation, length
 
 MOST_OPTIONS = 12

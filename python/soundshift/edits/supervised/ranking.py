@@ -3,18 +3,24 @@
 1. A network writes the word from its aligned cognates. Its beam supplies the candidates.
 2. For each near relative, a network writes the relative's word from the candidate.
 3. An n-gram model knows what the language's words look like.
-4. The model on the tree gives the probability of the whole cognate set.
+4. The model on the tree has candidates of its own, and favours what is close to them.
+
+The first three learn from the language's known words alone. While those are few, the network starts
+from the reconstruction made without them, and the last model has most of the say.
 """
 
-from collections.abc import Callable
+from collections.abc import Sequence
 
 import numpy as np
+from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import cpdist
 from scipy.special import log_softmax, logsumexp
 
+from soundshift.alignment.distances import as_text
 from soundshift.alignment.multiple import align
 from soundshift.arrays import Bools, Floats, Ints
-from soundshift.edits.direct import ngrams
-from soundshift.edits.direct.learning import Evidence, Writer
+from soundshift.edits.supervised import ngrams
+from soundshift.edits.supervised.learning import Evidence, Writer
 from soundshift.phonology.inventory import Inventory
 from soundshift.processes import in_parallel
 
@@ -25,32 +31,50 @@ CHECKING_RELATIVES = 8
 WEIGHTS = {"forward": 0.35, "backward": 0.5, "ngrams": 0.22, "tree": 0.06}
 # One irregular relative may hold no more than this against a candidate, in nats.
 OBJECTION = 7.0
+UNTAUGHT_WEIGHTS = {"forward": 0.5, "tree": 0.5}
+HALF_TAUGHT = 30
+GUIDE = 1.0
+EPOCHS, RATE = 10, 0.15
+NEIGHBOURS, STRAY_EDIT = 8, 3.0
+DUMP = None
 
 
 class Ranker:
-    """`forms` is set × language × position: the target first, then its relatives, nearest first."""
+    """`forms` is set × language × position: the target first, then its relatives, nearest first.
 
-    def __init__(self, forms: Ints, alphabet: Inventory, scores: Floats, seed: int) -> None:
-        self._alphabet, self._scores = alphabet, scores
+    With `guide`, the first relative is the reconstruction, and has those sounds.
+    """
+
+    def __init__(
+        self, forms: Ints, alphabet: Inventory, scores: Floats, guide: Sequence[int], seed: int
+    ) -> None:
+        self._alphabet, self._scores, self._first = alphabet, scores, 1 + bool(guide)
         self._words = np.ascontiguousarray(forms[:, 0])
         self._relatives = Evidence.of(align(forms[:, 1 : 1 + RELATIVES], scores), alphabet)
         self._own = Evidence.of(align(forms[:, :1], scores), alphabet)
+        self._taught = len(forms) / (len(forms) + HALF_TAUGHT)
 
         def train(language: int) -> Writer:
             words = np.ascontiguousarray(forms[:, language])
             if language:
                 return Writer(self._own, words, alphabet, epochs=5, rate=0.25, seed=seed)
-            return Writer(self._relatives, words, alphabet, epochs=10, rate=0.15, seed=seed)
+            trust = GUIDE * (1 - self._taught) * bool(guide)
+            return Writer(self._relatives, words, alphabet, EPOCHS, RATE, seed, trust, guide)
 
-        languages = range(min(forms.shape[1], 1 + CHECKING_RELATIVES))
+        languages = [0, *range(self._first, forms.shape[1])[:CHECKING_RELATIVES]]
         self._forward, *self._backward = in_parallel(train, languages)
 
-    def rank(self, forms: Ints, by_tree: Callable[[Ints], Floats]) -> tuple[Ints, Floats]:
+    def rank(self, forms: Ints, by_tree: Ints, chances: Floats) -> tuple[Ints, Floats]:
         """Set × candidate: the words, and their log probabilities."""
         words, opinions = self._opinions(forms)
-        opinions["tree"] = by_tree(words)
-        score = np.sum([weight * opinions[name] for name, weight in WEIGHTS.items()], axis=0)
-        relatives = (forms[:, 1:, 0] > 0).sum(axis=1, keepdims=True)
+        opinions["tree"] = _closeness(words, by_tree, chances)
+        relatives = (forms[:, self._first :, 0] > 0).sum(axis=1, keepdims=True)
+        if DUMP is not None:
+            DUMP.append((words, dict(opinions), relatives, self._taught))
+        weights = {name: weight * self._taught for name, weight in WEIGHTS.items()}
+        for name, weight in UNTAUGHT_WEIGHTS.items():
+            weights[name] += weight * (1 - self._taught)
+        score = np.sum([weight * opinions[name] for name, weight in weights.items()], axis=0)
         return words, _calibrated(score, opinions["forward"], relatives)
 
     def _opinions(self, forms: Ints) -> tuple[Ints, dict[str, Floats]]:
@@ -61,7 +85,7 @@ class Ranker:
         candidates = self._like(self._own, listed[:, None])
 
         def objections(k: int) -> Floats:
-            theirs = forms[sets, k + 1]
+            theirs = forms[sets, k + self._first]
             items = np.flatnonzero(theirs[:, 0])
             fit = np.zeros(len(sets))
             fit[items] = self._backward[k].log_probabilities(candidates, items, theirs[items])
@@ -69,7 +93,9 @@ class Ranker:
             return np.maximum(table - table.max(axis=1, keepdims=True), -OBJECTION)
 
         count = len(self._backward)
-        say = (forms[:, 1 : 1 + count, 0] > 0) / np.sqrt(np.arange(1, count + 1))
+        say = (forms[:, self._first : self._first + count, 0] > 0) / np.sqrt(
+            np.arange(1, count + 1)
+        )
         say /= np.sqrt(np.maximum(say.sum(axis=1, keepdims=True), 1e-9))
         return words, {
             "forward": _spread(self._forward.log_probabilities(evidence, sets, listed), found),
@@ -89,6 +115,14 @@ def _calibrated(score: Floats, forward: Floats, relatives: Ints) -> Floats:
     """
     missed = np.expm1(-np.minimum(logsumexp(forward, axis=1, keepdims=True), 0))
     return log_softmax(1.36 * relatives**-0.14 * score, axis=1) - np.log1p(missed**0.58)
+
+
+def _closeness(words: Ints, others: Ints, chances: Floats) -> Floats:
+    """The log probability of each word, as one of `others` with some stray edits."""
+    texts = np.broadcast_arrays(as_text(words)[:, :, None], as_text(others)[:, None, :NEIGHBOURS])
+    edits = cpdist(*(text.ravel().tolist() for text in texts), scorer=Levenshtein.distance)
+    near = np.exp(-STRAY_EDIT * edits.reshape(texts[0].shape))
+    return np.log(np.einsum("swo,so->sw", near, chances[:, :NEIGHBOURS]) + 1e-300)
 
 
 def _spread(values: Floats, found: Bools) -> Floats:

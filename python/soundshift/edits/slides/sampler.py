@@ -6,7 +6,7 @@ import numpy as np
 
 from soundshift.arrays import Bools, Floats, Ints
 from soundshift.compiling import inner, kernel
-from soundshift.edits.evolution.lineages import (
+from soundshift.edits.slides.lineages import (
     Derivations,
     History,
     Lineage,
@@ -15,8 +15,8 @@ from soundshift.edits.evolution.lineages import (
     redraw_lineages,
     scratch,
 )
-from soundshift.edits.evolution.model import Lattice, Model, context, lattice
-from soundshift.edits.evolution.words import revise_word
+from soundshift.edits.slides.model import Lattice, Model, context, lattice
+from soundshift.edits.slides.words import revise_word
 from soundshift.edits.transducer import length
 
 PROPOSALS = 6

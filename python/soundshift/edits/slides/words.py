@@ -4,7 +4,7 @@ import numpy as np
 
 from soundshift.arrays import Floats, Ints
 from soundshift.compiling import inner
-from soundshift.edits.evolution.model import (
+from soundshift.edits.slides.model import (
     Lattice,
     Model,
     draw,

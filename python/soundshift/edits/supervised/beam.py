@@ -4,7 +4,7 @@ import numpy as np
 
 from soundshift.arrays import Floats, Ints
 from soundshift.compiling import inner, kernel
-from soundshift.edits.direct.network import Inputs, Network, Workspace, dot, read, recall
+from soundshift.edits.supervised.network import Inputs, Network, Workspace, dot, read, recall
 
 # A beginning this much less probable than the best one is given up.
 PRUNING = 2e-3

@@ -5,7 +5,7 @@ import numpy as np
 from soundshift.alignment.multiple import ABSENT, align
 from soundshift.arrays import Bools, Floats, Ints
 from soundshift.compiling import inner, kernel
-from soundshift.edits.evolution.sampler import Histories
+from soundshift.edits.slides.sampler import Histories
 
 # Sounds are lost more often than gained.
 SUBSTITUTION, INSERTION, DELETION = 1.0, 1.6, 0.9

@@ -1,14 +1,15 @@
 """Training one network to write a language's words, and using it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from soundshift.alignment.multiple import Columns
 from soundshift.arrays import Floats, Ints
-from soundshift.edits.direct import beam
-from soundshift.edits.direct.features import ALL_LANGUAGES, Vocabulary, describe_columns
-from soundshift.edits.direct.network import (
+from soundshift.edits.supervised import beam
+from soundshift.edits.supervised.features import ALL_LANGUAGES, Vocabulary, describe_columns
+from soundshift.edits.supervised.network import (
     Inputs,
     Network,
     Workspace,
@@ -27,6 +28,7 @@ COPYING_RATE = 0.2
 FIRST_SQUARE = 2.0
 # Before training, the pull of a relative's sound on itself and on like sounds, and of a gap.
 COPYING = (1.2, 4.6, 4.6)
+COPYING_GUIDE = (2.0, 4.6, 6.0)
 
 
 @dataclass(frozen=True)
@@ -69,13 +71,18 @@ class Writer:
         epochs: int,
         rate: float,
         seed: int,
+        trust: float = 0.0,
+        sounds: Sequence[int] = (),
     ) -> None:
-        self._sounds = np.flatnonzero(np.bincount(words.ravel())).astype(np.int32)
+        """With `trust`, it starts by copying the first relative, and may write its `sounds`."""
+        self._sounds = np.union1d(words, sounds).astype(np.int32)
         # A sound that the language never showed is read as the likest one that it did.
         likest = 1 + alphabet.similarity[:, self._sounds[1:]].argmax(axis=1)
         self._numbers = likest.astype(np.int32)
         self._numbers[self._sounds] = np.arange(len(self._sounds))
         self._network = network = self._untrained(evidence, words, alphabet)
+        network.copying[:] *= 1 - trust
+        network.copying[0] += trust * len(network.copying) ** REDUNDANCY * np.array(COPYING_GUIDE)
         squares = (
             np.full(len(network.weights), FIRST_SQUARE, np.float32),
             np.ones_like(network.copying),

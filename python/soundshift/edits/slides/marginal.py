@@ -8,15 +8,15 @@ import numpy as np
 
 from soundshift.arrays import Bools, Floats, Ints
 from soundshift.compiling import inner, kernel
-from soundshift.edits.evolution.lineages import History
-from soundshift.edits.evolution.model import (
+from soundshift.edits.slides.lineages import History
+from soundshift.edits.slides.model import (
     Lattice,
     Model,
     edge_probability,
     evolve,
     root_probability,
 )
-from soundshift.edits.evolution.sampler import Histories, Scratch, sweep
+from soundshift.edits.slides.sampler import Histories, Scratch, sweep
 
 
 @kernel
@@ -26,12 +26,11 @@ def sum_out(
     focus: int,
     draws: int,
     words: Ints,
-    given: bool,
     space: Scratch,
 ) -> tuple[Floats, Floats]:
     """For each set, log P(its attested words, `focus` has this word), and log P(attested words).
 
-    `words` is set × candidate × position. Unless `given`, it is filled with the pool of `focus`.
+    `words` is set × candidate × position. It is filled with the pool of `focus`.
     """
     forms, used, hidden, seeds = histories
     sets, nodes, width = forms.shape
@@ -47,7 +46,7 @@ def sum_out(
         np.random.seed(seeds[k])
         state = forms[k]
         sizes[:], tried[:], found[:] = 0, 0.5, 0.5
-        for turn in range(draws if given else 2 * draws):
+        for turn in range(2 * draws):
             sweep(model, History(state, used[k], hidden[k]), space)
             for node in range(nodes):
                 parent = model.parents[node]
@@ -61,11 +60,6 @@ def sum_out(
                     elif turn >= draws and (node == 0 or inside[parent]):
                         tried[node] += 1
                         found[node] += inside[node]
-        if given:
-            sizes[focus] = 0
-            while sizes[focus] < room and words[k, sizes[focus], 0]:
-                _copy(words[k, sizes[focus]], pools[focus, sizes[focus]])
-                sizes[focus] += 1
         scale = _prune(model, pools, sizes, on_path, belief, space.lattice)
         mass = 0.0
         for c in range(sizes[focus]):

@@ -1,0 +1,1 @@
+"""The comparative method as a model: the sound of each column of cognates, at every node."""

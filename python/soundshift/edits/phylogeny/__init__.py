@@ -1,1 +1,0 @@
-"""Scoring trees by the edit model, and searching for the best."""

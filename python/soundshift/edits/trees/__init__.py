@@ -1,0 +1,1 @@
+"""Inferring a tree and its root, and ranking trees by their likelihood."""

@@ -4,7 +4,7 @@ from soundshift.commands import stages
 
 
 def read_corpus(data, **options):
-    return stages.pairs(data, options)
+    return stages.attested_pairs(data, options)
 
 
 def read_family(data, **options):

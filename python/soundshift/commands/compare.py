@@ -55,7 +55,9 @@ def compare(
     """
     plan = dialects.Plan.of(model, K, folds, starts, backend, seed)
     folder = storage.reserve(out, "compare", dialects.COMPARISON_FILES)
-    comparison = dialects.cross_validate(stages.changes(data, options), plan, scheduler, folder)
+    prepared = stages.changes(data, options)
+    with stages.saved_with(prepared.corpus, folder, "compare"):
+        comparison = dialects.cross_validate(prepared, plan, scheduler, folder)
     if folder:
         reporting.publish_comparison(comparison, folder)
     return comparison

@@ -57,4 +57,6 @@ def fit(
     """
     settings = dialects.Settings(model, K, backend, starts, seed, priors or {})
     folder = storage.reserve(out, "fit", dialects.FITTED_FILES)
-    return dialects.fit_prepared(stages.changes(data, options), settings, holdout, folder)
+    prepared = stages.changes(data, options)
+    with stages.saved_with(prepared.corpus, folder, "fit"):
+        return dialects.fit_prepared(prepared, settings, holdout, folder)

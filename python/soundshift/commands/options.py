@@ -33,7 +33,8 @@ type Seed = Annotated[
     int, Option("N", "The same seed gives the same results.", int, least=0, most=2**32 - 1)
 ]
 type Ancestor = Annotated[
-    str | None, Option("LANGUAGE", "The language whose forms are the etyma, in cognate sets.")
+    str | None,
+    Option("LANGUAGE", "The language whose forms are the etyma. [default: reconstructed]"),
 ]
 type Root = Annotated[str | None, Option("LANGUAGE", "The language at the tree's root.")]
 type Outgroup = Annotated[
@@ -75,6 +76,17 @@ class Pairing(Reading, total=False):
     ancestor: Ancestor
 
 
+class Completing(Pairing, total=False):
+    etyma: Annotated[
+        str,
+        Option(
+            "all|attested",
+            "Reconstruct the etyma that the ancestor lacks, or leave out their sets. [default: all]",
+            choices=("all", "attested"),
+        ),
+    ]
+
+
 class Aligning(Pairing, total=False):
     alignments: Annotated[
         str,
@@ -86,7 +98,7 @@ class Aligning(Pairing, total=False):
     ]
 
 
-class Preparing(Aligning, total=False):
+class Preparing(Aligning, Completing, total=False):
     """How a command gets the sound changes to model."""
 
     min_count: Annotated[

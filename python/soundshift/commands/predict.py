@@ -26,7 +26,7 @@ def predict(
     """
     folder = storage.reserve(out, "predict", dialects.PREDICTION_FILES.values())
     fit = fit if isinstance(fit, dialects.Fit) else dialects.load_fit(fit)
-    result = dialects.predict_words(fit, stages.pairs(data, options), seed)
+    result = dialects.predict_words(fit, stages.attested_pairs(data, options), seed)
     if folder:
         tables = {file: getattr(result, name) for name, file in dialects.PREDICTION_FILES.items()}
         storage.save_tables(folder, "predict", result.details, tables)

@@ -18,6 +18,9 @@ def prepare(data: Data, *, out: Out = None, **options: Unpack[Preparing]) -> dia
     folder = storage.reserve(out, "prepare", dialects.PREPARED_FILES)
     prepared = stages.changes(data, options)
     if folder:
-        with storage.replacing(folder, "prepare", prepared.details) as draft:
+        with (
+            stages.saved_with(prepared.corpus, folder, "prepare"),
+            storage.replacing(folder, "prepare", prepared.details) as draft,
+        ):
             prepared.write(draft)
     return prepared

@@ -13,7 +13,6 @@ from soundshift.inputs.supplied import supplied_alignment
 from soundshift.progress import say
 
 ANCESTOR_OF_PAIRS = "etymon"
-_NO_REFLEX = "the reflex is missing"
 _ALONE = "its cognate set has no proto-form, and too few words to reconstruct one"
 DOUBTFUL = "its cognacy is marked as doubtful"
 
@@ -104,42 +103,39 @@ class WordTable:
         kept = set(languages)
         return self.dropping(lambda w: reason if w.segments and w.language not in kept else None)
 
-    def with_etyma(self, ancestor: str | None, guessed: Collection[Word] = ()) -> Self:
+    def with_etyma(self, ancestor: str | None, guessed: Mapping[str, Segments] = {}) -> Self:
         """Each word with its own etymon, or else with the ancestor's first form in its set.
 
-        `guessed` are further words of the ancestor, for sets in which it has none.
+        `guessed` has the etyma of further sets. The ancestor then need have no word at all.
         """
         if self.has_etyma:
             if ancestor:
                 say(f"--ancestor is not used: {self.name} comes as pairs.")
-            return self.dropping(lambda w: _unusable(w) if w.segments else _NO_REFLEX).nonempty()
-        code = self.language_named(ancestor)
-        ours = {word.cognate_set: word for word in guessed}
-        asked = (
-            w for w in self.words if w.segments or w.language != code or w.cognate_set not in ours
-        )
-        usable = replace(self, words=list(asked)) if ours else self
-        usable = usable.dropping(lambda w: _unusable(w) if w.segments else "the form is missing")
-        etyma = ours | {w.cognate_set: w for w in reversed(usable.words) if w.language == code}
-        lacking = _ALONE if ours else f"its cognate set has no form in {self.label(code)}"
+            return self.dropping(_unpaired).nonempty()
+        code = ancestor if ancestor and guessed else self.language_named(ancestor)
+        unanswered = [
+            w
+            for w in self.words
+            if w.segments or w.language != code or w.cognate_set not in guessed
+        ]
+        usable = replace(self, words=unanswered).dropping(_unpaired)
+        known = {w.cognate_set: w for w in reversed(usable.words) if w.language == code}
+        etyma: dict[str, tuple[Segments, Segments, bool]]
+        etyma = {name: (form, (), True) for name, form in guessed.items()}
+        etyma |= {name: (word.segments, word.aligned, False) for name, word in known.items()}
+        lacking = _ALONE if guessed else f"its cognate set has no form in {self.label(code)}"
+        usable = usable.dropping(lambda word: None if word.cognate_set in etyma else lacking)
         continued = {word.cognate_set for word in usable.words if word.language != code}
         words, dropped = [], list(usable.dropped)
         for word in usable.words:
-            etymon = etyma.get(word.cognate_set)
-            if etymon is None:
-                dropped.append(word.dropped(lacking))
-            elif word.language != code:
-                is_ours = etymon is ours.get(word.cognate_set)
-                words.append(Word(*word[:-3], etymon.segments, etymon.aligned, is_ours))
-            elif word is not etymon:
+            if word.language != code:
+                words.append(Word(*word[:-3], *etyma[word.cognate_set]))
+            elif word is not known[word.cognate_set]:
                 dropped.append(_as_etymon(word, "its cognate set already has a proto-form"))
             elif word.cognate_set not in continued:
                 dropped.append(_as_etymon(word, "the proto-form has no reflex"))
-        aside = [*usable.set_aside, *(w for w in usable.words if w.cognate_set not in etyma)]
         languages = {each: place for each, place in self.languages.items() if each != code}
-        return replace(
-            self, words=words, languages=languages, dropped=dropped, set_aside=aside
-        ).nonempty()
+        return replace(usable, words=words, languages=languages, dropped=dropped).nonempty()
 
     def in_sets(self) -> Self:
         """The first inherited form of each language in each set. Etyma become a language."""
@@ -189,6 +185,11 @@ def _unusable(word: Word) -> str | None:
     if not word.cognate_set:
         return f"the form is {'a loan, and ' * word.loan}in no cognate set"
     return DOUBTFUL if word.doubtful else None
+
+
+def _unpaired(word: Word) -> str | None:
+    missing = f"the {'reflex' if word.etymon else 'form'} is missing"
+    return _unusable(word) if word.segments else missing
 
 
 def _as_etymon(word: Word, reason: str) -> Dropped:

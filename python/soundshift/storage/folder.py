@@ -111,6 +111,12 @@ def save_tables(
             write_table(table, draft / name)
 
 
+def add_tables(folder: Path, tables: Mapping[str, Table]) -> None:
+    with extending(folder) as draft:
+        for name, table in tables.items():
+            write_table(table, draft / name)
+
+
 @contextmanager
 def replacing(folder: Path, command: str, details: Mapping[str, Any]) -> Iterator[Path]:
     """Yield a draft folder whose files then replace all earlier results in `folder`.

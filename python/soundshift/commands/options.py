@@ -81,7 +81,7 @@ class Completing(Pairing, total=False):
         str,
         Option(
             "all|attested",
-            "Reconstruct the etyma that the ancestor lacks, or leave out their sets. [default: all]",
+            "Reconstruct the etyma that the ancestor lacks, or omit their sets. [default: all]",
             choices=("all", "attested"),
         ),
     ]

@@ -1,5 +1,6 @@
 """The one way to use this machine's cores. No compiler or sampler outlives an interruption."""
 
+import gc
 import os
 import threading
 import time
@@ -61,6 +62,18 @@ def local_cores(workers: int | None = None) -> Iterator[Executor]:
                         child.kill()
                 time.sleep(0.05)
             raise
+
+
+@contextmanager
+def without_collecting() -> Iterator[None]:
+    """For work that makes millions of tuples and no cycles: collecting would only walk them."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _children() -> set[psutil.Process]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import chain, compress
+from itertools import chain, compress, repeat
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,7 @@ NO_CHANGE = "it shows no change that is modelled (frequent enough, in a context 
 _NOTHING_ADDED = ("", NULL, BOUNDARY, NULL)
 _REGULAR_ENDING = 0.15  # Of a language's words. A law that needs a final consonant reaches that.
 _SILENT = frozenset([GAP, *JOINS])
+_LOST = dict.fromkeys(_SILENT, NULL)
 
 
 def changes_of(alignment: Alignment) -> list[Change]:
@@ -27,6 +28,10 @@ def changes_of(alignment: Alignment) -> list[Change]:
     An inserted sound joins the outcome of the next source, or of the last if a tone comes next.
     Sounds after the etymon's end belong to no source.
     """
+    etymon, reflex = alignment
+    if _SILENT.isdisjoint(etymon):
+        sounds = map(_LOST.get, reflex, reflex, strict=True)
+        return list(zip((BOUNDARY, *etymon), etymon, (*etymon[1:], BOUNDARY), sounds, strict=False))
     sources = [BOUNDARY]
     outcomes: list[str] = []
     inserted = ""
@@ -107,8 +112,9 @@ def as_dataset(
     """
     keys = changes[CHANGE_COLUMNS].itertuples(index=False, name=None)
     ids = dict(zip(keys, changes["change_id"].tolist(), strict=True))
-    change_id = np.array([ids.get(change, 0) for word in words for change in word], dtype=int)
-    word = np.repeat(np.arange(len(words)), [len(each) for each in words])[change_id > 0]
+    change_id = np.fromiter(map(ids.get, chain.from_iterable(words), repeat(0), strict=False), int)
+    sizes = np.fromiter(map(len, words), int)
+    word = np.repeat(np.arange(len(words)), sizes)[change_id > 0]
     seen = np.bincount(word, minlength=len(pairs)) > 0
     kept = list(compress(pairs, seen))
     table = pair_table(kept, [(pair.etymon, pair.reflex) for pair in kept])
@@ -116,7 +122,7 @@ def as_dataset(
     table["marked_loan"] = np.array([pair.loan for pair in kept], dtype=bool)
     table["reconstructed"] = np.array([pair.reconstructed for pair in kept], dtype=bool)
     word_id = table["word_id"].array.take(seen.cumsum()[word] - 1)
-    position = np.array([at for each in words for at in range(1, len(each) + 1)], dtype=int)
+    position = np.arange(len(change_id)) + 1 - np.repeat(sizes.cumsum() - sizes, sizes)
     tokens = pd.DataFrame(
         {
             "word_id": word_id,

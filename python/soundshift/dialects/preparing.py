@@ -32,6 +32,7 @@ from soundshift.inputs.formats.cdial import MIDDLE_INDO_ARYAN
 from soundshift.inputs.reading import CDIAL
 from soundshift.inputs.words import WordTable
 from soundshift.phonology.segments import NULL, standard
+from soundshift.processes import without_collecting
 from soundshift.progress import say, step
 from soundshift.storage.tables import write_table
 
@@ -87,7 +88,7 @@ class Selection:
     segments: str | Collection[str] | None = None
 
     def apply(self, corpus: WordTable) -> Prepared:
-        with step("Extracting sound changes"):
+        with step("Extracting sound changes"), without_collecting():
             return self._apply(corpus, as_in_paper=corpus.built_in == CDIAL)
 
     def _apply(self, corpus: WordTable, as_in_paper: bool) -> Prepared:
@@ -95,12 +96,14 @@ class Selection:
         min_forms, left_out = self._languages_left_out(corpus, as_in_paper)
         aligned = align_pairs(corpus, self.alignments)
         pairs, words, dropped = [], [], list(corpus.dropped)
+        distinct: dict[Change, Change] = {}  # One copy of each serves all its tokens.
         for pair, alignment in zip(corpus.pairs, aligned, strict=True):
             if pair.language in left_out:
                 dropped.append(dropped_pair(pair, left_out[pair.language]))
             else:
                 pairs.append(pair)
-                words.append(tokens_of(alignment))
+                tokens = tokens_of(alignment)
+                words.append(tuple(map(distinct.setdefault, tokens, tokens, strict=True)))
         counts = count_changes(words, sources, final=not as_in_paper)
         counts = without_chance_endings(counts, [pair.language for pair in pairs], words)
         min_count = self._min_count(counts, as_in_paper)

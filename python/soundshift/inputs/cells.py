@@ -33,6 +33,8 @@ class Cell(NamedTuple):
 
 
 def read_cell(text: str, segmented: bool) -> Cell:
+    if text.isalpha() and text.casefold() not in ("unknown", "missing") and text != "Ø":
+        return Cell(text)
     if _SPREADSHEET_ERROR.fullmatch(text):
         return Cell("", "is a spreadsheet's error value")
     if _MISSING.fullmatch(text):

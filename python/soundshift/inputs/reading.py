@@ -25,6 +25,7 @@ from soundshift.inputs.sheets.text import decoded
 from soundshift.inputs.words import WordTable
 from soundshift.locations import DATA_DIR, File, data_name
 from soundshift.phonology.features import foreign_symbols
+from soundshift.processes import without_collecting
 from soundshift.progress import say, step
 
 type Data = File | pd.DataFrame
@@ -56,7 +57,7 @@ def read_words(
     """
     built_in = data if isinstance(data, str) and data in (EXAMPLE, CDIAL) else ""
     chosen = columns.chosen_columns(column)
-    with step("Reading"):
+    with step("Reading"), without_collecting():
         reader = FormReader(read_profile(profile) if profile else None)
         if built_in == CDIAL:
             table = read_cdial()

@@ -52,11 +52,15 @@ _ONSET = re.compile(
     rf"|[{VOWELS}][{MARKS}ː:]*(?=[ʰʱ][{CONSONANTS}])"
 )
 _AFFRICATE = rf"t[{MARKS}]*[ː:]?[sʃɕʂɬ]|d[{MARKS}]*[ː:]?[zʒʑʐɮ]|ʈ[ː:]?ʂ|ɖ[ː:]?ʐ"
-_CLICK = rf"(?:[kɡgŋnmqɢɴ][{MARKS}{_TIE}]*)?(?P<click>[{CLICKS}!])(?P=click)?[qɢxχʁ]?"
+_CLICK = rf"(?:[kɡgŋnmqɢɴ][{MARKS}{_TIE}]*)?(?:ǃǃ|[{CLICKS}!])[qɢxχʁ]?"
 _SEGMENT = re.compile(
     rf"{_TONE}|(?:[{_MODIFIERS}]+(?=[{CONSONANTS}{VOWELS}!]))?(?:{_AFFRICATE}|{_CLICK}|\S)"
     rf"(?:[{MARKS}{_MODIFIERS}:꞉’']|(?<=[hH])[₀-₉]|[{_TIE}]\S?)*"
 )
+# Three quick tests, which spare most words most of the work.
+_LONE_LETTERS = re.compile(r"(?:(?!ts|dz)[a-z])*")
+_UNUSUAL = re.compile(f"{_SILENT.pattern}|{_DIVIDING.pattern}|[−₋>→]")
+_RAISED = re.compile(f"[{RAISED_NASALS}]|[ʰʱ][{CONSONANTS}]")
 _GLUED_TONE = re.compile(f"({_TONE})")
 _LONG_AFFRICATE = re.compile(rf"^([tdʈɖ][{MARKS}]*)(ː+)([sʃɕʂɬzʒʑʐɮ].*)")
 _TWO_SYLLABLES = re.compile(rf"[{VOWELS}].*[{CONSONANTS}].*[{VOWELS}]")
@@ -122,11 +126,19 @@ def standard(segment: str) -> str:
 
 def _cut_text(form: str) -> list[str]:
     """No segment reaches across a dividing mark, so `t.s` is two."""
-    text = _DIVIDING.sub(" ", _SANDHI_MARK.sub(SANDHI, _SILENT.sub("", form)))
-    if not text.isascii():
-        text = _ONSET.sub(r"\g<0> ", unicodedata.normalize("NFD", text))
-    found = (unicodedata.normalize("NFC", each[0]) for each in _SEGMENT.finditer(text))
-    return [sound for sound in found if standard(sound)]
+    if _LONE_LETTERS.fullmatch(form):
+        return list(form)
+    text = unicodedata.normalize("NFD", form)
+    if _UNUSUAL.search(text):
+        text = _DIVIDING.sub(" ", _SANDHI_MARK.sub(SANDHI, _SILENT.sub("", text)))
+    if _RAISED.search(text):
+        text = _ONSET.sub(r"\g<0> ", text)
+    return list(filter(None, map(_composed, _SEGMENT.findall(text))))
+
+
+@lru_cache(maxsize=1 << 16)
+def _composed(sound: str) -> str:
+    return unicodedata.normalize("NFC", sound) if standard(sound) else ""
 
 
 @lru_cache(maxsize=1 << 16)

@@ -57,5 +57,6 @@ def reconstruct(
         family, source, target, tree, ancestor, named(outgroup), model, candidates, seed
     )
     if folder:
-        result.write(folder)
+        with stages.saved_with(family, folder, "reconstruct"):
+            result.write(folder)
     return result

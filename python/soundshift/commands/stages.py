@@ -98,7 +98,7 @@ def _with_sets(table: inputs.WordTable) -> inputs.WordTable:
     sizes = Counter(word.cognate_set for word in judgement.table.words)
     shared = sum(size > 1 for size in sizes.values())
     say(f"{table.name} has no cognate sets, so they were looked for: {shared:,} were found.")
-    files = {"cognates.csv": comparative.cognate_table(judgement)}
+    files = {"cognates.csv": comparative.Cognates.of(judgement).table}
     return _noted(judgement.table, "cognates", "found", files)
 
 

@@ -44,5 +44,6 @@ def trees(
     family = stages.sets(data, {**options, "ancestor": ancestor})
     result = edits.rank_trees(family, tree, ancestor, named(outgroup), model, seed)
     if folder:
-        result.write(folder)
+        with stages.saved_with(family, folder, "trees"):
+            result.write(folder)
     return result

@@ -10,11 +10,12 @@ import pandas as pd
 from soundshift.dialects.preparing import Selection
 from soundshift.inputs.dropping import dropped_table
 from soundshift.inputs.records import Language, Segments
-from soundshift.inputs.words import WordTable
+from soundshift.inputs.words import LACKS_ETYMON, WordTable
 from soundshift.phonology.features import features, foreign_symbols
 from soundshift.phonology.segments import JOINS
 
 RARE = 2
+_LACKING = "\nUnless given --etyma attested, it would first reconstruct the missing proto-forms."
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +48,9 @@ def _check_corpus(corpus: WordTable, selection: Selection) -> Checked:
     return Checked(
         f"{corpus.name}: {len(corpus.pairs):,} reflexes of {len(etyma):,} etyma",
         f"With --min-count {used['min_count']} and --min-forms {used['min_forms']}, "
-        f"a fit would see {prepared}.",
+        f"a fit would see {prepared}."
+        + _LACKING
+        * any(LACKS_ETYMON in row.reason for row in corpus.dropped),
         _language_table(corpus.languages, (pair.language for pair in corpus.pairs)),
         _segment_table([*etyma, *(pair.reflex for pair in corpus.pairs)]),
         prepared.dropped,

@@ -14,6 +14,7 @@ from soundshift.progress import say
 
 ANCESTOR_OF_PAIRS = "etymon"
 _ALONE = "its cognate set has no proto-form, and too few words to reconstruct one"
+LACKS_ETYMON = "its cognate set has no form in"
 DOUBTFUL = "its cognacy is marked as doubtful"
 
 
@@ -123,7 +124,7 @@ class WordTable:
         etyma: dict[str, tuple[Segments, Segments, bool]]
         etyma = {name: (form, (), True) for name, form in guessed.items()}
         etyma |= {name: (word.segments, word.aligned, False) for name, word in known.items()}
-        lacking = _ALONE if guessed else f"its cognate set has no form in {self.label(code)}"
+        lacking = _ALONE if guessed else f"{LACKS_ETYMON} {self.label(code)}"
         usable = usable.dropping(lambda word: None if word.cognate_set in etyma else lacking)
         continued = {word.cognate_set for word in usable.words if word.language != code}
         words, dropped = [], list(usable.dropped)

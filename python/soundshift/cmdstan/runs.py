@@ -162,6 +162,7 @@ def input_files(folder: Path, data: Values, init: Values) -> dict[str, Any]:
 
 def read_draws(output: Path, last: int) -> Draws:
     """The last draws of a run. cmdstanpy cannot read ADVI's output when the step size is given."""
-    header, *rows = (line for line in output.read_text().splitlines() if not line.startswith("#"))
+    lines = output.read_text(encoding="latin-1").splitlines()  # Comments hold paths, in any bytes.
+    header, *rows = (line for line in lines if not line.startswith("#"))
     table = np.loadtxt(rows[-last:], delimiter=",", ndmin=2)
     return {name: part.extract_reshape(table) for name, part in stanio.parse_header(header).items()}

@@ -20,7 +20,8 @@ type Options = Mapping[str, Any]
 
 def words(data: inputs.Data, options: Options, **how: bool) -> inputs.WordTable:
     """The data as it is. `how` is as for `read_words`."""
-    return inputs.read_words(data, **{name: options.get(name) for name in _READING}, **how)
+    given: dict[str, Any] = {name: options.get(name) for name in _READING} | how
+    return inputs.read_words(data, **given)
 
 
 def sets(data: inputs.Data, options: Options) -> inputs.WordTable:

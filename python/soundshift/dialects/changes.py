@@ -68,8 +68,8 @@ def without_chance_endings(
 ) -> dict[Change, int]:
     """A sound added at the end is a change only if some language adds it regularly."""
     sizes = Counter(languages)
-    last = Counter((language, *word[-1:]) for language, word in zip(languages, words, strict=True))
-    regular = {key[-1] for key, count in last.items() if count >= _REGULAR_ENDING * sizes[key[0]]}
+    last = Counter((code, word[-1]) for code, word in zip(languages, words, strict=True) if word)
+    regular = {end for (code, end), count in last.items() if count >= _REGULAR_ENDING * sizes[code]}
     return {c: count for c, count in counts.items() if c[1] != NULL or c in regular}
 
 

@@ -45,12 +45,11 @@ def _check_corpus(corpus: WordTable, selection: Selection) -> Checked:
     prepared = selection.apply(corpus)
     used = prepared.details["options"]
     etyma = {pair.etymon for pair in corpus.pairs}
+    lacking = any(LACKS_ETYMON in row.reason for row in corpus.dropped)
     return Checked(
         f"{corpus.name}: {len(corpus.pairs):,} reflexes of {len(etyma):,} etyma",
         f"With --min-count {used['min_count']} and --min-forms {used['min_forms']}, "
-        f"a fit would see {prepared}."
-        + _LACKING
-        * any(LACKS_ETYMON in row.reason for row in corpus.dropped),
+        f"a fit would see {prepared}.{_LACKING if lacking else ''}",
         _language_table(corpus.languages, (pair.language for pair in corpus.pairs)),
         _segment_table([*etyma, *(pair.reflex for pair in corpus.pairs)]),
         prepared.dropped,

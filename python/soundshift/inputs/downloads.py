@@ -6,7 +6,7 @@ from pathlib import Path
 from soundshift.errors import InputError, RunError
 from soundshift.locations import cache_dir
 from soundshift.progress import step
-from soundshift.storage.folder import file_hash
+from soundshift.storage.drafts import file_hash
 
 COMMIT = "cce95500252748901d5b42fd8144103bc856fbf7"
 BASE_URL = f"https://raw.githubusercontent.com/chundrac/IA_dial/{COMMIT}/"

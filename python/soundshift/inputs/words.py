@@ -34,9 +34,7 @@ class WordTable:
     columns: Mapping[str, str] = field(default_factory=dict)  # which served in each role
     options: Mapping[str, Any] = field(default_factory=dict)  # those that it was read with
     built_in: str = ""  # `example` or `cdial`
-    inferred: Mapping[str, Any] = field(
-        default_factory=dict
-    )  # what we found for it, as tables by file
+    inferred: Mapping[str, Any] = field(default_factory=dict)  # what we found: tables, by file
     set_aside: Sequence[Word] = ()  # the words behind the rows that `dropping` added to `dropped`
 
     @property

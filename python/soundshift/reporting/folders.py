@@ -12,10 +12,10 @@ from soundshift.storage.folder import (
     RECORD,
     check_destination,
     extending,
-    note_shown,
     read_record,
     replacing,
 )
+from soundshift.storage.showing import note_shown
 from soundshift.storage.tables import write_table
 
 Files = Mapping[Path, bytes | pd.DataFrame]

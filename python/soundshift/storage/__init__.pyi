@@ -1,4 +1,4 @@
-from .folder import RECORD as RECORD
+from .drafts import RECORD as RECORD
 from .folder import add_tables as add_tables
 from .folder import read_record as read_record
 from .folder import refuse_replacing as refuse_replacing

@@ -13,7 +13,7 @@ from soundshift.inputs.records import Word
 from soundshift.inputs.words import WordTable
 from soundshift.processes import in_parallel
 from soundshift.progress import say, step
-from soundshift.storage.folder import file_hash
+from soundshift.storage.drafts import file_hash
 
 
 def found_laws(table: WordTable, most: int | None) -> Laws:

@@ -16,7 +16,7 @@ from soundshift.inputs.formats.cldf_tables import Table, open_dataset
 from soundshift.inputs.formats.long import codes_in, with_sets_named
 from soundshift.inputs.languages import read_places
 from soundshift.inputs.records import Language
-from soundshift.storage.folder import file_hash
+from soundshift.storage.drafts import file_hash
 
 
 class _Judgement(NamedTuple):

@@ -40,7 +40,7 @@ def test_small_table(tmp_path):
         [1, 1, "#", "p", "a", "f", 2],
         [2, 1, "#", "p", "a", "p", 2],
     ]
-    assert saved.tokens.to_numpy().tolist() == [["1", 1], ["2", 1], ["3", 2], ["4", 2]]
+    assert saved.tokens.to_numpy().tolist() == [["1", 1, 1], ["2", 1, 1], ["3", 2, 1], ["4", 2, 1]]
     assert sorted(prepared.dropped["word_id"]) == ["5", "6"]
     assert saved.languages["latitude"].isna().all()
 

@@ -22,9 +22,10 @@ _GLOSSING_LANGUAGES = frozenset(
 )
 _CATEGORY = re.compile(
     r"(noun|verb|adj(ective)?|adv(erb)?|pron(oun)?|num(eral)?|particle|n|v|v[ti]|yes|no|true|false)\.?"
-    r"|[-+\d.,;°\s]+",
+    r"|[-+−\d.,;°\s]+(e[-+]\d+|(?<=[°\s])[NSEW])?",
     re.I,
 )
+_COORDINATES = ("latitude", "longitude")  # `lat` may be Latin, and `long` a concept.
 _SAMPLE, _COLUMNS_COMPARED = 60, 12
 # How much more a column's cells resemble their own rows than other rows.
 _RELATED, _DISTANT = 0.3, 0.17
@@ -50,11 +51,26 @@ def require_header(sheet: Sheet) -> None:
         )
 
 
-def runs_down(sheet: Sheet) -> bool:
+def language_column(sheet: Sheet) -> int | None:
+    """One so headed. As the last column, `village` may be a concept, whose words are alike."""
+    for at, name in enumerate(map(columns.key, sheet.header)):
+        if name in columns.LANGUAGE and (
+            at < LABELS_WITHIN
+            or (
+                at == len(sheet.header) - 1
+                and runs_down(sheet, at)
+                and mean_resemblance(pairwise(sheet.cells(at)[:_SAMPLE])) < _RELATED
+            )
+        ):
+            return at
+    return None
+
+
+def runs_down(sheet: Sheet, names: int = 0) -> bool:
     """Whether like words stand under each other, so that a row is a language."""
-    if len({row[0] for row in sheet.rows}) < len(sheet.rows):
+    if len(set(sheet.cells(names))) < len(sheet.rows):
         return False
-    rows = [row[1:][-_SAMPLE:] for row in sheet.rows[:_SAMPLE]]
+    rows = [[*row[:names], *row[names + 1 :]][-_SAMPLE:] for row in sheet.rows[:_SAMPLE]]
     across = mean_resemblance(pair for row in rows for pair in pairwise(row))
     down = (pair for upper, lower in pairwise(rows) for pair in zip(upper, lower, strict=True))
     return len(sheet.header) > 2 and mean_resemblance(down) > max(across, 0.3) + 0.2
@@ -67,7 +83,11 @@ def remark_columns(sheet: Sheet, among: Collection[int], transposed: bool) -> di
     for at in among:
         name, filled = sheet.header[at], _filled(rows, at)
         words = columns.words_of(name)
-        if filled and sum(bool(_CATEGORY.fullmatch(cell)) for cell in filled) >= 0.8 * len(filled):
+        if columns.key(name) in _COORDINATES:
+            found[at] = "remark"
+        elif filled and sum(bool(_CATEGORY.fullmatch(cell)) for cell in filled) >= 0.8 * len(
+            filled
+        ):
             found[at] = "remark"
         elif transposed:
             # `name`, `year` and `field` may be concepts, whose words differ but are alike.

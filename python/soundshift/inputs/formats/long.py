@@ -13,6 +13,7 @@ from soundshift.inputs.formats.grid import LABELS_WITHIN, runs_down
 from soundshift.inputs.formats.roles import Roles
 from soundshift.inputs.languages import read_places
 from soundshift.inputs.sheets.sheet import Sheet
+from soundshift.inputs.slips import slips_among
 from soundshift.phonology.segments import GAP
 
 _PHONETIC = (*columns.SEGMENTS, *columns.TRANSCRIPTION)
@@ -52,15 +53,19 @@ def read_long(sheet: Sheet, chosen: Mapping[str, str], spelled: bool, whole: boo
             "concept", columns.CONCEPT, roles.mentioning(columns.GLOSSES), ["english", "item"]
         )
     )
+    codes, names = codes_in(sheet, coded), sheet.labels(language)
+    slots = etyma if in_pairs else concepts if any(concepts) else codes
+    names = list(map(slips_among(names, slots, "language").get, names, names))
+    concepts = list(map(slips_among(concepts, names, "concept").get, concepts, concepts))
     above, below = _alignments(roles, etyma, forms, in_pairs)
     ids = sheet.identifiers(roles.find("id", columns.ID))
     fields = zip(
         ids,
-        sheet.labels(language),
+        names,
         forms,
         map(sheet.where, range(len(ids))),
         concepts,
-        codes_in(sheet, coded),
+        codes,
         map(is_marked, sheet.cells(roles.find("loan", columns.LOAN))),
         map(is_marked, sheet.cells(roles.find("doubt", columns.DOUBT))),
         below,

@@ -29,9 +29,7 @@ _ENOUGH_CONCEPTS, _TOO_MANY_UNLIKE = 30, 0.05  # With more, the sets are better 
 def read_wide(sheet: Sheet, chosen: Mapping[str, str]) -> Entries:
     grid.require_header(sheet)
     named = {role: sheet.require([name]) for role, name in chosen.items()}
-    first = enumerate(map(columns.key, sheet.header[: grid.LABELS_WITHIN]))
-    headed = next((at for at, name in first if name in columns.LANGUAGE), None)
-    language = named.get("language", headed)
+    language = named.get("language", grid.language_column(sheet))
     if language is None and not named and columns.key(sheet.header[0]) not in _ROW_NAMES:
         language = 0 if grid.runs_down(sheet) else None
     found = _by_rows(sheet, language) if language is not None else _by_columns(sheet, named)

@@ -16,6 +16,9 @@ from soundshift.storage.tables import unguard
 _BLOCK = re.compile(
     r"^<(msa|dst|json|scorer|taxa|tre|csv)\b[^\n]*>\s*$.*?(?:^</\1>|\Z)", re.M | re.S
 )
+# A cell that a spreadsheet quoted, for the tabs or else the line breaks in it.
+_QUOTED = re.compile(r'(?<![^\t\r\n])"(?:(?:[^"\t]|"")*+|(?:[^"\r\n]|"")*+)"(?![^\t\r\n])')
+_OPEN_QUOTE = re.compile(r'(?<![^\t\r\n]) *"')
 _GUARD = re.compile("'[-=+@]")
 
 
@@ -39,15 +42,15 @@ def text_rows(path: Path, content: bytes) -> Iterator[Row]:
     delimiter = _delimiter(text)
     require_at_most(MOST_CELLS, text.count(delimiter) + line_ends, "cells", str(path))
     # LingPy and EDICTOR do not quote, so a quotation mark in their files may stay open.
-    tabs = delimiter == "\t"
+    bare = delimiter == "\t" and '"' in text and bool(_OPEN_QUOTE.search(_QUOTED.sub("", text)))
     reader = csv.reader(
         io.StringIO(text, newline=None),
         delimiter=delimiter,
-        quoting=csv.QUOTE_NONE if tabs else csv.QUOTE_MINIMAL,
+        quoting=csv.QUOTE_NONE if bare else csv.QUOTE_MINIMAL,
         skipinitialspace=True,
         strict=True,
     )
-    tidy = _unquoted if tabs and '"' in text else str.strip
+    tidy = _unquoted if bare else str.strip
     is_guarded = _GUARD.search(text)  # as the tables that we write are
     line = 1
     try:

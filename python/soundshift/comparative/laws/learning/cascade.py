@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from soundshift.arrays import Floats, Ints
+from soundshift.arrays import Bools, Floats, Ints
 from soundshift.comparative.laws.learning import kernels
 from soundshift.comparative.laws.learning.sounds import GAP_COST, UNLIKE, Sounds, Test
 from soundshift.phonology.segments import Segments
@@ -43,7 +43,8 @@ class Cascade:
         self.stages[0] = sounds.encode([etymon for etymon, _ in pairs], width)
         self.etyma = np.unique(self.stages[0], axis=0, return_inverse=True)[1].ravel()
         self.touched = np.zeros((MOST_LAWS + 1, len(pairs)), bool)
-        self._holds = np.zeros((MOST_LAWS + 1, len(pairs)), np.int64)
+        self._holds = np.zeros((MOST_LAWS + 2, len(pairs)), np.int64)  # Each form's sounds, as bits.
+        self._ever_held = self._holds[-1]
         self.strictness = 1.0  # What share of its loss counts, for a word that a law would spoil.
         self.distances = np.zeros(len(pairs), np.int64)
         errors = np.arange((width + 1) * UNLIKE) / GAP_COST
@@ -51,7 +52,8 @@ class Cascade:
         self._laws = np.zeros((MOST_LAWS + 1, kernels.STOPS + sounds.size), np.int64)
         self._judging = (sounds.kinds, self.reflexes, sounds.costs, np.zeros((5, width), np.int16))
         self._site_room = np.empty((len(pairs) * width, kernels.PLACES + 2), np.int16)
-        self._sites: dict[tuple[int, Codes], Ints] = {}
+        self._sites: dict[tuple[int, Codes, int], Ints] = {}
+        self._trials: dict[tuple[Draft, int], tuple[Ints, Ints]] = {}
         self._rows: dict[Draft, Ints] = {}
         self._rederive(self.words, 0)
 
@@ -74,7 +76,7 @@ class Cascade:
 
     def insert(self, draft: Draft, position: int, slot: int = 0) -> int:
         slot = slot or next(free for free in range(1, MOST_LAWS + 1) if free not in self.drafts)
-        changed, _ = self.trial(draft, position)
+        changed, _ = self._changes(self._row(draft), position, self.order[:0])
         self.drafts[slot], self._laws[slot] = draft, self._row(draft)
         self.stages[slot], self.touched[slot] = self.forms(position), False
         self._holds[slot] = self._holds[self.order[position]]
@@ -92,16 +94,16 @@ class Cascade:
 
     def trial(self, draft: Draft, position: int) -> tuple[Ints, Floats]:
         """The words that one more law would change, and what each would gain by it."""
-        row, holds = self._row(draft), self._holds[self.order[position]]
-        words = np.flatnonzero(
-            (holds & row[kernels.NEEDS] != 0) & (holds & row[kernels.ALSO_NEEDS] != 0)
-        )
-        found = self._distances_after(row, position, words, np.zeros(len(words), np.int64))
-        return words[found >= 0], self.gains(words[found >= 0], found[found >= 0])
+        if (draft, position) not in self._trials:
+            later = self.order[position + 1 :]
+            self._trials[draft, position] = self._changes(self._row(draft), position, later)
+        words, distances = self._trials[draft, position]
+        return words, self.gains(words, distances)
 
     def site_gains(self, shift: Shift, position: int, words: Ints, at: Ints) -> Floats:
         """What each of these words would gain by a change at one place alone."""
-        found = self._distances_after(self._row(Draft((shift,))), position, words, at)
+        law, later = self._row(Draft((shift,))), self.order[position + 1 :]
+        found = self._distances_after(law, position, later, words, at)
         return self.gains(words, found) * (found >= 0)
 
     def gains(self, words: Ints, distances: Ints) -> Floats:
@@ -109,11 +111,9 @@ class Cascade:
         return np.where(gains < 0, self.strictness * gains, gains)
 
     def gains_by_position(self, draft: Draft) -> Floats:
-        gains, past = (
-            np.zeros(len(self.order)),
-            (self.stages, self._holds, self.touched, self.words),
-        )
-        laws, state = (self._row(draft), self._laws, self.order), (self.distances, self.losses)
+        gains, row = np.zeros(len(self.order)), self._row(draft)
+        past = (self.stages, self._holds, self.touched, _worth_trying(row, self._ever_held))
+        laws, state = (row, self._laws, self.order), (self.distances, self.losses)
         kernels.gains_by_position(*past, *laws, *self._judging, *state, self.strictness, gains)
         return gains
 
@@ -123,23 +123,33 @@ class Cascade:
         best = np.flatnonzero(gains > gains.max() - 1e-6)
         return int(best[np.abs(best - usual).argmin()])
 
-    def sites(self, source: Codes, position: int) -> Ints:
-        """Each place where the source stands: what is around it, then its word and position."""
-        if (position, source) not in self._sites:
-            codes, room, needs = np.array(source, np.int64), self._site_room, _bits(source)
-            words = np.flatnonzero(self._holds[self.order[position]] & needs == needs)
-            count = kernels.find_sites(self.forms(position), words, codes, self.sounds.kinds, room)
-            self._sites[position, source] = room[:count].copy()
-        return self._sites[position, source]
+    def count(self, source: Codes, position: int, among: Bools) -> int:
+        """About how many of these words have the source."""
+        needs = _bits(source)
+        return int(np.count_nonzero(among & (self._holds[self.order[position]] & needs == needs)))
 
-    def _distances_after(self, law: Ints, position: int, words: Ints, only: Ints) -> Ints:
-        found, later = np.empty(len(words), np.int64), self.order[position + 1 :]
-        laws = (law, self._laws, later)
+    def sites(self, source: Codes, position: int, stride: int) -> Ints:
+        """Where the source stands in every so many words: what is around it, the word, the place."""
+        if (key := (position, source, stride)) not in self._sites:
+            codes, room, needs = np.array(source, np.int64), self._site_room, _bits(source)
+            words = np.flatnonzero(self._holds[self.order[position]] & needs == needs)[::stride].copy()
+            count = kernels.find_sites(self.forms(position), words, codes, self.sounds.kinds, room)
+            self._sites[key] = room[:count].copy()
+        return self._sites[key]
+
+    def _changes(self, law: Ints, position: int, later: Ints) -> tuple[Ints, Ints]:
+        words = _worth_trying(law, self._holds[self.order[position]])
+        found = self._distances_after(law, position, later, words, np.zeros(len(words), np.int64))
+        return words[found >= 0], found[found >= 0]
+
+    def _distances_after(self, law: Ints, position: int, later: Ints, words: Ints, only: Ints) -> Ints:
+        found, laws = np.empty(len(words), np.int64), (law, self._laws, later)
         kernels.distances_after(self.forms(position), words, only, *laws, *self._judging, found)
         return found
 
     def _rederive(self, words: Ints, position: int) -> None:
-        self._sites.clear()
+        self._trials.clear()
+        self._sites = {key: sites for key, sites in self._sites.items() if key[0] <= position}
         past, laws = (
             (self.stages, self._holds, self.touched),
             (self._laws, self.order, position + 1),
@@ -168,5 +178,9 @@ class Cascade:
         return row
 
 
+def _worth_trying(law: Ints, holds: Ints) -> Ints:
+    return np.flatnonzero((holds & law[kernels.NEEDS] != 0) & (holds & law[kernels.ALSO_NEEDS] != 0))
+
+
 def _bits(codes: Iterable[int]) -> int:
-    return sum({1 << code % kernels.BITS for code in codes})
+    return int(np.uint64(sum({1 << (code & kernels.LAST_BIT) for code in codes})).view(np.int64))

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from soundshift.arrays import Bools
+from soundshift.arrays import Ints
 from soundshift.comparative.laws.learning import kernels
 from soundshift.comparative.laws.learning.cascade import Cascade, Draft, Shift
-from soundshift.comparative.laws.learning.conditions import ConditionSearch, Sites, Tests, price_of
+from soundshift.comparative.laws.learning.conditions import ConditionSearch, Sites
 from soundshift.comparative.laws.learning.proposals import ANY_CONSONANT_LOST, Proposals
 from soundshift.comparative.laws.learning.sounds import GAP_COST
 
@@ -17,6 +17,7 @@ _LAW_PRICE, _SOUND_PRICE, _DISTANCE_PRICE = 3.0, 2.0, 2.0
 _MEMBER_SHARE = 0.6  # Of its own price, for a change that joins its kin in a law.
 _GAIN_THAT_DOUBLES_PRICES = 400
 _MOST_KIN, _OWN = 12, 1.3
+_WORDS_SAMPLED = 250
 LEAST_ETYMA = 2  # A change in one word alone is that word's history, and no law.
 
 
@@ -31,43 +32,42 @@ class Candidate(NamedTuple):
 class Drafter:
     least_share = 0.55  # Of the places that meet its condition, in which a law must hold.
     plain = False
-    sites_worth_deriving = 200.0
+    sites_worth_deriving = 100.0
     thrift = 1.3  # What the prices of conditions are multiplied by.
 
     def __init__(self, cascade: Cascade, proposals: Proposals) -> None:
         self._cascade, self._proposals, self._sounds = cascade, proposals, cascade.sounds
 
     def price(self, draft: Draft, gain: float) -> float:
-        tests = self._weight(gain) * price_of(draft.tests, self._sounds)
+        tests = self._weight(gain) * self._sounds.price(draft.tests)
         first, *others = sorted(map(self._shift_price, draft.shifts))
         return _LAW_PRICE + first + _MEMBER_SHARE * sum(others) + tests
 
     def judged(self, draft: Draft, position: int) -> Candidate:
         words, gains = self._cascade.trial(draft, position)
         gain = float(gains.sum())
-        if len(set(self._cascade.etyma[words[gains > 0]].tolist())) < LEAST_ETYMA:
+        if len(set(self._cascade.etyma[words[gains > 0][:50]].tolist())) < LEAST_ETYMA:
             gain = 0
         return Candidate(gain - self.price(draft, gain), draft, int(self._cascade.order[position]))
 
     def best(
-        self, seed: Draft, position: int, words: Sequence[int], refitting: bool = False
+        self, seed: Draft, position: int, words: Sequence[int], with_kin: bool = True
     ) -> Candidate | None:
         """The best law at this position that grows from `seed`, which may mend these words."""
-        suspects = np.zeros(len(self._cascade.words), bool)
-        suspects[words] = True
-        sites = {shift: self._sites(shift, position, suspects) for shift in seed.shifts}
-        if not any((each.gains > 0).any() for each in sites.values()):
-            return None
+        words = np.asarray(words, np.int64)
+        sites = {shift: self._sites(shift, position, words) for shift in seed.shifts}
         search = self._search([*sites.values()])
-        tests = search.best(seed.tests if refitting else None)
+        if not (search.sites.gains > 0).any():
+            return None
+        tests = search.best(seed.tests)
         drafts = [(Draft(seed.shifts, tests), search)]
         seen: list[list[Shift]] = []
-        if search.score(tests) > 0 or search.score(()) > 0:
+        if with_kin and search.score(tests) > 0:
             for family in self._proposals.common_families(seed.shifts):
                 kin = self._proposals.members(family)[:_MOST_KIN]
                 if family == ANY_CONSONANT_LOST or kin not in seen:
                     seen.append(kin)
-                    drafts += self._with_kin(family, sites, tests, position, suspects)
+                    drafts += self._with_kin(family, drafts[0][0], sites, position, words)
         scored = [
             (search.score(draft.tests) - self.price(draft._replace(tests=()), 0), draft)
             for draft, search in drafts
@@ -78,22 +78,24 @@ class Drafter:
         return self.judged(max(scored)[1], position)
 
     def _with_kin(
-        self, family: Hashable, own: dict[Shift, Sites], tests: Tests, position: int, words: Bools
+        self, family: Hashable, seed: Draft, known: dict[Shift, Sites], position: int, words: Ints
     ) -> list[tuple[Draft, ConditionSearch]]:
         """Choose the members for the condition and the condition for the members, in turn."""
-        sites, sources = dict(own), {source for source, _ in own}
+        members, tests = seed
+        sites, sources = {shift: known[shift] for shift in members}, {source for source, _ in members}
         for shift in self._proposals.members(family)[:_MOST_KIN]:
             if shift[0] not in sources and len(sites) < kernels.MOST_CHANGES:
                 sources.add(shift[0])
-                sites[shift] = self._sites(shift, position, words)
+                if shift not in known:
+                    known[shift] = self._sites(shift, position, words)
+                sites[shift] = known[shift]
         if len(sites) == 1:
             return []
-        everyone, members, found = self._search([*sites.values()]), tuple(own), []
+        everyone, found = self._search([*sites.values()]), []
         owner = np.repeat(np.arange(len(sites)), [len(each.gains) for each in sites.values()])
-        gains = np.concatenate([each.gains for each in sites.values()])
         prices = _MEMBER_SHARE * np.array([self._shift_price(shift) for shift in sites])
         for _ in range(3):
-            inside = gains * everyone.passes(tests)
+            inside = everyone.sites.gains * everyone.passes(tests)
             # A change must be the rule in its own right, and not live off its kin.
             totals = np.bincount(owner, np.minimum(inside, _OWN * inside), len(sites))
             chosen = tuple(compress(sites, totals > prices))
@@ -124,19 +126,19 @@ class Drafter:
             sites, self._sounds, self._weight(float(sites.gains.clip(0).sum())), self.plain
         )
 
-    def _sites(self, shift: Shift, position: int, suspects: Bools) -> Sites:
-        """Where many words have the source, those that do not show the change are taken to lose."""
-        cascade = self._cascade
-        around = cascade.sites(shift[0], position)
-        words, at = around[:, kernels.PLACES :].T.astype(np.int64, order="C")
-        if len(words) <= self.sites_worth_deriving:
-            return Sites(around, cascade.site_gains(shift, position, words, at))
-        suspects = suspects.copy()
-        suspects[self._proposals.evidence.get(shift, [])] = True
-        some, harm = suspects[words], self._harm(shift)
-        gains = cascade.gains(words, cascade.distances[words] + harm)
-        gains[some] = cascade.site_gains(shift, position, words[some], at[some])
-        return Sites(around, gains)
+    def _sites(self, shift: Shift, position: int, words: Ints) -> Sites:
+        """Of a common change, a sample. Words that show no sign of it are taken to lose by it."""
+        cascade, evidence = self._cascade, self._proposals.evidence.get(shift, [])
+        suspects = np.zeros(len(cascade.words), bool)
+        suspects[words] = suspects[evidence] = True
+        stride = cascade.count(shift[0], position, suspects) // _WORDS_SAMPLED + 1
+        around = cascade.sites(shift[0], position, stride)
+        word, at = around[:, kernels.PLACES :].T.astype(np.int64, order="C")
+        if len(around) <= self.sites_worth_deriving:
+            return Sites(around, stride * cascade.site_gains(shift, position, word, at))
+        gains, some = cascade.gains(word, cascade.distances[word] + self._harm(shift)), suspects[word]
+        gains[some] = cascade.site_gains(shift, position, word[some], at[some])
+        return Sites(around, stride * gains)
 
     def _harm(self, shift: Shift) -> int:
         """About how far a word is set back if it undergoes a change that it should not."""

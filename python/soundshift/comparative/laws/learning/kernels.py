@@ -16,13 +16,12 @@ LEFT, RIGHT, PLACES = 0, 1, CLOSED + 1
 MOST_VOWELS_COUNTED = 3
 IS_CONSONANT, IS_VOWEL = 1, 2
 
-# A word must have a sound from each of two sets, as 63 bits, for a law to be worth trying on it.
+# A word must have a sound from each of two sets, as 64 bits, for a law to be worth trying on it.
 NEEDS, ALSO_NEEDS, CHANGE_COUNT, SOURCE_LENGTH, PLACES_USED, CHANGES = range(6)
 MOST_CHANGES, LONGEST_SOURCE, LONGEST_OUTCOME = 32, 3, 4
 CHANGE_WIDTH = LONGEST_SOURCE + 1 + LONGEST_OUTCOME
 STOPS = CHANGES + MOST_CHANGES * CHANGE_WIDTH
-BITS = 63
-_UNFORGIVEN = 0.1
+LAST_BIT = 63
 
 
 @inner
@@ -81,7 +80,7 @@ def _apply(word: Ints, law: Ints, kinds: Ints, into: Ints, only: int) -> bool:
     changed = False
     while at <= last:
         change = 0
-        if span == 0 or law[NEEDS] >> (word[at] % BITS) & 1:
+        if span == 0 or law[NEEDS] >> (word[at] & LAST_BIT) & 1:
             change = _change_at(word, at, law, kinds)
         if not change:
             at += 1
@@ -107,7 +106,7 @@ def _apply(word: Ints, law: Ints, kinds: Ints, into: Ints, only: int) -> bool:
 def _sounds(word: Ints) -> int:
     bits = 1
     for at in range(1, word[0] + 1):
-        bits |= 1 << (word[at] % BITS)
+        bits |= 1 << (word[at] & LAST_BIT)
     return bits
 
 
@@ -166,10 +165,14 @@ def rederive(
     stages: Ints, holds: Ints, touched: Bools, words: Ints, laws: Ints, order: Ints, first: int,
     kinds: Ints, reflexes: Ints, costs: Ints, scratch: Ints, distances: Ints,
 ) -> None:  # fmt: skip
-    """Bring these words up to date from `order[first]` on. `order[0]` holds the etyma."""
+    """Bring these words up to date from `order[first]` on. `order[0]` holds the etyma.
+
+    The last row of `holds` gathers every sound that a word has ever had.
+    """
     for w in words:
         word = stages[order[first - 1], w]
         has = holds[order[first - 1], w] = _sounds(word)
+        holds[-1, w] |= has
         for step in range(first, len(order)):
             slot, into = order[step], stages[order[step], w]
             changed = _may_apply(has, laws, slot) and _apply(
@@ -181,6 +184,7 @@ def rederive(
             else:
                 _copy(word, into)
             holds[slot, w] = has
+            holds[-1, w] |= has
         distances[w] = _distance(word, reflexes[w], costs, scratch[2])
 
 
@@ -241,19 +245,3 @@ def find_sites(forms: Ints, words: Ints, source: Ints, kinds: Ints, sites: Ints)
     return count
 
 
-@kernel
-def tally(sites: Ints, gains: Floats, stops: Ints, totals: Floats, passes: Bools) -> None:
-    """Sum the gains of the sites that nothing stops, by place and by what stands there.
-
-    The second table of `totals` forgives most of each loss, as further tests may yet avoid it.
-    """
-    for site in range(len(sites)):
-        stopped = 0
-        for place in range(PLACES):
-            stopped |= stops[sites[site, place]] & (1 << place)
-        passes[site] = not stopped
-        if not stopped:
-            hope = max(gains[site], _UNFORGIVEN * gains[site])
-            for place in range(PLACES):
-                totals[0, place, sites[site, place]] += gains[site]
-                totals[1, place, sites[site, place]] += hope

@@ -51,23 +51,20 @@ def partial_laws(cascade: Cascade, proposals: Proposals, most: int) -> list[Cand
         tried = [drafter.best(Draft((shift,)), at, words) for at in {0, len(cascade)}]
         if found := max(filter(None, tried), key=_worth, default=None):
             position = cascade.best_position(found.draft, 0)
-            refitted = drafter.best(found.draft, position, words, refitting=True)
-            found = _through_later_laws(
-                cascade,
-                drafter,
-                max(drafter.judged(found.draft, position), refitted or found, key=_worth),
-            )
+            refitted = drafter.best(found.draft, position, words)
+            found = max(drafter.judged(found.draft, position), refitted or found, key=_worth)
             changed, gains = cascade.trial(found.draft, cascade.after(found.after))
             mended = set(changed[gains > 0].tolist())
             if found.worth > 0 and found.draft.tests and len(mended) >= _LEAST_WORDS:
                 drafted.append(Partial(found, mended))
                 covered.update(found.draft.shifts)
-    cascade.losses, cascade.strictness = strict
     kept: list[Partial] = []
     for each in sorted(drafted, key=lambda each: -each.found.worth):
         if all(2 * len(each.mended & other.mended) < len(each.mended) for other in kept):
             kept.append(each)
-    return [each.found for each in kept[:most]]
+    laws = [_through_later_laws(cascade, drafter, each.found) for each in kept[:most]]
+    cascade.losses, cascade.strictness = strict
+    return laws
 
 
 def _through_later_laws(cascade: Cascade, drafter: Drafter, found: Candidate) -> Candidate:

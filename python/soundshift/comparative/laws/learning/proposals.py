@@ -17,6 +17,7 @@ from soundshift.phonology import ipa
 from soundshift.phonology.features import describe
 from soundshift.phonology.natural import features_of, kind_of
 
+_CASES_PER_ROOT = 0.2
 ANY_CONSONANT_LOST = ("loss",)
 _MARKED = frozenset().union(*ipa.DIACRITICS.values()) - {"voiced", "voiceless", "dental"}
 # What follows from another property, or is too fine to tell two changes apart.
@@ -29,7 +30,7 @@ class Proposals:
     """`evidence` gives each change the words whose errors it might mend."""
 
     def __init__(self, cascade: Cascade) -> None:
-        self._cascade, self._reflexes = cascade, _texts(cascade.reflexes)
+        self._cascade, self._reflexes = cascade, as_text(_padded(cascade.reflexes)).tolist()
         self._errors = lru_cache(maxsize=1 << 15)(_errors)
         self._shifts = lru_cache(maxsize=1 << 15)(self._shifts_in)
         self.families = lru_cache(maxsize=None)(lambda shift: _families(shift, cascade.sounds))
@@ -38,7 +39,8 @@ class Proposals:
 
     def renew(self) -> None:
         wrong = np.flatnonzero(self._cascade.distances)
-        derived = _texts(self._cascade.forms(-1)[wrong])
+        forms = _padded(self._cascade.forms(-1))
+        derived = as_text(forms[wrong]).tolist()
         by_error, evidence = defaultdict(list), defaultdict(list)
         for word, form in zip(wrong.tolist(), derived, strict=True):
             for error in self._errors(form, self._reflexes[word]):
@@ -46,7 +48,16 @@ class Proposals:
         for error, words in by_error.items():
             for shift in self._shifts(*error):
                 evidence[shift] += words
-        common = (shift for shift, words in evidence.items() if len(words) > (len(shift[0]) > 1))
+        # Among a thousand chances, a few cases of anything turn up, and no condition isolates them.
+        chances = np.bincount(forms.ravel(), minlength=len(self._cascade.sounds.kinds))
+        chances[0] = len(self._reflexes)
+        least = (np.sqrt(chances) * _CASES_PER_ROOT).tolist()
+        _cluster_least = max(least[0] / 2, 1)
+        common = (
+            shift
+            for shift, words in evidence.items()
+            if len(words) > (least[shift[0][0] if shift[0] else 0] if len(shift[0]) < 2 else _cluster_least)
+        )
         ranked = sorted(common, key=lambda shift: -len(evidence[shift]))
         self.evidence = {shift: evidence[shift] for shift in ranked}
         self._members = defaultdict(list)
@@ -87,9 +98,9 @@ class Proposals:
         return not source or not outcome or any(related)
 
 
-def _texts(forms: Ints) -> list[str]:
+def _padded(forms: Ints) -> Ints:
     inside = np.arange(1, forms.shape[1]) <= forms[:, :1]
-    return as_text(forms[:, 1:] * inside).tolist()
+    return forms[:, 1:] * inside
 
 
 def _errors(form: str, reflex: str) -> set[tuple[str, str, str]]:

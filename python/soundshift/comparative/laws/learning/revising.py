@@ -11,17 +11,22 @@ from soundshift.comparative.laws.learning.drafting import Candidate, Drafter
 from soundshift.comparative.laws.learning.proposals import ANY_CONSONANT_LOST, Proposals
 
 _MOST_PARTNERS = 2
+_SETTLED_FOR = 1.4  # A law that stood a revision is left alone until the list has grown so.
 
 
 class Reviser:
     def __init__(self, cascade: Cascade, proposals: Proposals, drafter: Drafter) -> None:
         self._cascade, self._proposals, self._drafter = cascade, proposals, drafter
+        self._kept_apart: set[tuple[Draft, Draft]] = set()
+        self._settled: dict[Draft, float] = {}
 
     def revise_all(self) -> None:
         """Take out each law, and put back its best statement at its best position, if any pays."""
         cascade = self._cascade
         self._proposals.renew()
         for slot in cascade.slots():
+            if len(cascade) < self._settled.get(cascade.drafts[slot], 0):
+                continue
             words = np.flatnonzero(cascade.touched[slot]).tolist()
             draft, position = cascade.remove(slot)
             position = cascade.best_position(draft, position)
@@ -29,6 +34,7 @@ class Reviser:
             best = self._restated(self._drafter.judged(draft, position), draft, elsewhere, words)
             if best.worth > 0:
                 self._put_back(best, slot, moving=best.draft != draft)
+                self._settled[draft] = (best.draft == draft) * _SETTLED_FOR * len(cascade)
 
     def merge_all(self) -> None:
         """Try to do without each law, by letting a like one do its work too."""
@@ -39,14 +45,17 @@ class Reviser:
             others = (other for other in ranked[at + 1 :] if other in cascade.drafts)
             partners = [(self._kinship(slot, other), size[other], other) for other in others]
             for kinship, _, other in heapq.nlargest(_MOST_PARTNERS, partners):
-                if not kinship or self._merge(slot, other):
+                pair = cascade.drafts[slot], cascade.drafts[other]
+                if not kinship or (pair not in self._kept_apart and self._merge(slot, other)):
                     break
+                self._kept_apart.add(pair)
 
     def cut_down(self, most: int) -> None:
         """Drop the laws that would be missed least."""
         cascade = self._cascade
         queue = [(-np.inf, slot) for slot in sorted(cascade.slots())]
         while len(cascade) > most:
+            self._settled.clear()
             _, slot = heapq.heappop(queue)
             draft, position = cascade.remove(slot)
             worth = self._drafter.judged(draft, position).worth
@@ -79,8 +88,8 @@ class Reviser:
     def _restated(
         self, best: Candidate, seed: Draft, positions: Iterable[int], words: list[int]
     ) -> Candidate:
-        for position in dict.fromkeys(positions):
-            found = self._drafter.best(seed, position, words, refitting=True)
+        for at, position in enumerate(dict.fromkeys(positions)):
+            found = self._drafter.best(seed, position, words, with_kin=not at)
             if found and found.worth > best.worth + 1e-3:
                 best = found
         return best

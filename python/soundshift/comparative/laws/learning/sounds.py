@@ -4,12 +4,14 @@ Prices are in nats: a law is worth stating if it saves more in errors than it ta
 docs/laws.md says how they were chosen.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import cache, reduce
+from operator import or_
 from typing import NamedTuple
 
 import numpy as np
 
-from soundshift.arrays import Ints
+from soundshift.arrays import Bools, Ints
 from soundshift.comparative.laws.law import SYLLABLES, Sound
 from soundshift.comparative.laws.learning import kernels
 from soundshift.comparative.laws.learning.kernels import (
@@ -34,6 +36,8 @@ _GLIDING = UNLIKE - 8
 _PLACE_PRICES = {NEIGHBOUR: 1.0, ACROSS_CONSONANT: 3.0, ACROSS_VOWEL: 3.2, NEAREST_VOWEL: 2.6}
 _LEFT_PRICE = 0.1  # Sounds more often follow what comes after them.
 _SOUND_PRICE, _CLASS_PRICES, _SYLLABLE_PRICE = 3.0, (1.0, 2.8, 4.0), 3.5
+UNLESS_PRICE, _OR_PRICE = 1.5, 0.5
+_NEVER = 1e9
 _COUNTS = {
     "in the first syllable": (VOWEL_COUNT + LEFT, [0]),
     "in the second syllable": (VOWEL_COUNT + LEFT, [1]),
@@ -68,6 +72,8 @@ class Sounds:
         self.costs = _edit_costs(self._inventory, self.kinds[: len(self.spelling)])
         self.natural = natural_classes(sounds)
         self._list_classes()
+        self.inside, self._stops = cache(self._inside), cache(self._stops_of)
+        self._price = cache(self._price_of)
 
     def _list_classes(self) -> None:
         """What a test can ask for: `names`, `members` (class × code), `prices` (place × class)."""
@@ -80,18 +86,19 @@ class Sounds:
         # Of two classes that fit alike, the smaller claims less.
         own += [_CLASS_PRICES[len(c.features)] + len(m) / 1000 for m, c in self.natural.items()]
         self.class_prices = np.array([*own, *[_SYLLABLE_PRICE] * len(SYLLABLES)], np.float32)
-        self.prices = np.full((kernels.PLACES, len(self.names)), np.inf, np.float32)
+        self.prices = np.full((kernels.PLACES, len(self.names)), _NEVER, np.float32)
         for place, price in _PLACE_PRICES.items():
             self.prices[place + LEFT, : len(own)] = np.add(own, price + _LEFT_PRICE)
             self.prices[place + RIGHT, : len(own)] = np.add(own, price)
         vowels = self.members @ (self.kinds == kernels.IS_VOWEL)
         some_vowels = vowels & (self.class_prices > _CLASS_PRICES[1] - 1)
-        self.prices[NEAREST_VOWEL : NEAREST_VOWEL + 2, ~some_vowels] = np.inf
+        self.prices[NEAREST_VOWEL : NEAREST_VOWEL + 2, ~some_vowels] = _NEVER
         for row, name in enumerate(SYLLABLES, start=len(own)):
             place, counts = _COUNTS[name]
             self.members[row, counts] = True
             self.prices[place, row] = _SYLLABLE_PRICE
-        self.by_code = self.members.T.astype(np.float32)
+        self.by_code = np.ascontiguousarray(self.members.T, np.float32)
+        self.scratch = np.empty(len(self.names), np.float32)
 
     def encode(self, forms: list[Segments], width: int) -> Ints:
         padded, rows = self._inventory.padded(forms), np.zeros((len(forms), width), np.int16)
@@ -101,15 +108,23 @@ class Sounds:
     def decode(self, codes: Iterable[int]) -> Segments:
         return tuple(self.spelling[code] for code in codes)
 
-    def stops(self, tests: Iterable[Test]) -> Ints:
+    def stops(self, tests: Sequence[Test]) -> Ints:
         """For each code, a bit for every place where it fails a test."""
-        stops = np.zeros(self.size, np.int64)
-        for place, classes, unless in tests:
-            inside = self.members[classes[0]]
-            for other in classes[1:]:
-                inside = inside | self.members[other]
-            stops[inside == unless] |= 1 << place
-        return stops
+        return reduce(or_, map(self._stops, tests)) if tests else np.zeros(self.size, np.int64)
+
+    def price(self, tests: Iterable[Test]) -> float:
+        return sum(map(self._price, tests))
+
+    def _inside(self, classes: tuple[int, ...]) -> Bools:
+        return np.logical_or.reduce(self.members[list(classes)])
+
+    def _stops_of(self, test: Test) -> Ints:
+        return (self.inside(test.classes) == test.unless).astype(np.int64) << test.place
+
+    def _price_of(self, test: Test) -> float:
+        first, *others = test.classes
+        alternatives = self.class_prices[others].sum() + _OR_PRICE * len(others)
+        return float(self.prices[test.place, first] + alternatives + UNLESS_PRICE * test.unless)
 
 
 def _edit_costs(inventory: Inventory, kinds: Ints) -> Ints:

@@ -54,3 +54,19 @@ def pairs_by(laws, etyma):
     laws = [parse_law(law) if isinstance(law, str) else law for law in laws]
     derivations, _ = derive(laws, [(etymon, ()) for etymon in etyma])
     return [(etymon, each.derived) for etymon, each in zip(etyma, derivations, strict=True)]
+
+
+def noisy(etyma, rng):
+    """Pairs that no law connects, in three ways."""
+    swaps = dict(zip("ptkbdɡmnslraeiou", "fsxβðɣnmhrləieuo", strict=True))
+    alike = {sound: "aeiou" if sound in "aeiou" else "ptkbdɡmnslr" for sound in swaps}
+    reflexes = {
+        "unrelated words": [word[:-1] for word in rng.sample(etyma, len(etyma))],
+        "random sounds": [
+            tuple(rng.choice(alike[s]) if rng.random() < 0.2 else s for s in word) for word in etyma
+        ],
+        "sporadic changes": [
+            tuple(swaps[s] if rng.random() < 0.25 else s for s in word) for word in etyma
+        ],
+    }
+    return {name: list(zip(etyma, own, strict=True)) for name, own in reflexes.items()}

@@ -5,14 +5,28 @@ from functools import cache, partial
 
 import regex
 
-from soundshift.comparative.laws.law import ONCE, OPTIONAL, REPEATED, Law, Sound, Term
+from soundshift.comparative.laws.law import (
+    CONSONANTS,
+    GEMINATE,
+    LONG_VOWEL,
+    NON_LIQUID,
+    ONCE,
+    OPTIONAL,
+    REPEATED,
+    STRESSED,
+    Environment,
+    Law,
+    Sound,
+    Term,
+)
 from soundshift.errors import InputError
-from soundshift.phonology.natural import CONSONANT, TONE, NaturalClass, moved_into
+from soundshift.phonology.natural import CONSONANT, TONE, VOWEL, NaturalClass, moved_into
 from soundshift.phonology.segments import BOUNDARY, Segments
 
 LONGEST_FORM = 500
 _FIRST_LETTER = 0x10000  # Far from anything that means something in an expression.
 _TIMES = {ONCE: "", OPTIONAL: "?", REPEATED: "*"}
+_WEIGHT = (VOWEL, CONSONANT, LONG_VOWEL, GEMINATE, NON_LIQUID)
 
 
 class Applier:
@@ -49,13 +63,22 @@ class Applier:
         for length, alike in sorted(by_length.items(), reverse=True):
             branch = f"(?:{'|'.join(alike)})" if length else "(?<=.)(?=.)"
             for environments, unless in law.conditions:
-                holds = "|".join(
-                    f"(?<={self._sequence(left)}{'.' * length})(?={self._sequence(right)})"
-                    for left, right in environments
-                )
+                holds = "|".join(self._environment(each, length) for each in environments)
                 branch += f"(?{'!' if unless else '='}{holds})"
             branches.append(branch)
         return "|".join(branches)
+
+    def _environment(self, environment: Environment, length: int) -> str:
+        """What must hold just after a source of this length."""
+        if environment != STRESSED:
+            left, right = map(self._sequence, environment)
+            return f"(?<={left}{'.' * length})(?={right})"
+        v, c, long, geminate, solid = (self._sequence([Term((each,))]) for each in _WEIGHT)
+        between = self._sequence([CONSONANTS])
+        heavy, last = f"(?:(?<={long})|(?={geminate}|{c}{solid}))", f"{between}{v}{between}#"
+        first_of_two = f"(?<=#{between}.)(?={between}#|{last})"
+        stressed = f"{first_of_two}|{heavy}(?={last})|(?={between}{v}(?!{heavy}){last})"
+        return f"(?<={v})(?:{stressed})" if length == 1 else "(?!)"
 
     def _sequence(self, terms: Iterable[Term]) -> str:
         parts = []

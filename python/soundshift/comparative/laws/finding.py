@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from soundshift.comparative.laws.deriving import Evidence, Forms, derive
-from soundshift.comparative.laws.law import Environment, Law
+from soundshift.comparative.laws.law import STRESSED, Environment, Law
 from soundshift.comparative.laws.learning import learn
 from soundshift.comparative.laws.writing import Writer
 
@@ -26,7 +26,11 @@ def find_laws(pairs: Sequence[Forms], most: int | None = None) -> list[FoundLaw]
     laws, _ = learn(pairs, most, with_order=False)
     writer, found = Writer({sound for pair in pairs for form in pair for sound in form}), []
     for law, evidence in zip(laws, derive(laws, pairs)[1], strict=True):
-        wanted = (condition.any_of[0] for condition in law.conditions if not condition.unless)
+        wanted = (
+            condition.any_of[0]
+            for condition in law.conditions
+            if not condition.unless and condition.any_of[0] != STRESSED
+        )
         left, right = map(writer.side, next(wanted, Environment()))
         parts = (left, writer.sources(law), right, writer.outcomes(law))
         found.append(FoundLaw(writer.law(law), *parts, law, evidence))

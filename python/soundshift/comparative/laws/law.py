@@ -65,8 +65,17 @@ EDGE, A_VOWEL = Term((BOUNDARY,)), Term((VOWEL,))
 CONSONANTS = Term((CONSONANT,), REPEATED)
 _SYLLABLE = (CONSONANTS, A_VOWEL)
 
+# The penult if it is heavy, or else the antepenult, as in Latin, Sanskrit and many other languages.
+# It depends on the source's own length, which no terms can say, so the applier knows it by sight.
+STRESSED = Environment(right=(Term(()),))
+# A syllable is heavy if its vowel is long, or is followed by a geminate, or by a consonant and then
+# another that is no liquid.
+LONG_VOWEL, GEMINATE = NaturalClass("V", ("-short",)), NaturalClass("C", ("long",))
+NON_LIQUID = NaturalClass("C", ("-liquid",))
+
 # The places of a vowel that have a name.
 SYLLABLES = {
+    "under stress by weight": STRESSED,
     "in the first syllable": Environment(left=(EDGE, CONSONANTS)),
     "in the second syllable": Environment(left=(EDGE, *_SYLLABLE, CONSONANTS)),
     "in the last syllable": Environment(right=(CONSONANTS, EDGE)),

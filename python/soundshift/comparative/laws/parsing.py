@@ -52,7 +52,7 @@ class _Parser:
                 raise Malformed(start, "∅ as a source must stand alone, and become some sound")
             if any(isinstance(sound, NaturalClass) for sound in outcome[len(source) :]):
                 raise Malformed(start, "a class as an outcome needs a source in the same place")
-        conditions = []
+        conditions: list[Condition] = []
         while self._next.kind != END:
             unless = self._take("unless")
             if not unless and self._next.kind not in SYLLABLES:

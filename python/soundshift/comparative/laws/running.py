@@ -11,7 +11,6 @@ from soundshift.errors import InputError
 from soundshift.inputs.languages import find_language, listing
 from soundshift.inputs.records import Word
 from soundshift.inputs.words import WordTable
-from soundshift.processes import in_parallel
 from soundshift.progress import say, step
 from soundshift.storage.drafts import file_hash
 
@@ -21,18 +20,15 @@ def found_laws(table: WordTable, most: int | None) -> Laws:
 
     words = _by_language(table)
 
-    def history(language: str) -> History:
-        inherited = [word for word in words[language] if not word.loan]
-        laws, orderings = learn([(word.etymon, word.segments) for word in inherited], most)
-        witnessed = [(each, inherited[each.word]) for each in orderings]
-        found = History.of(language, words[language], laws, witnessed)
-        progress.advance(len(words[language]))
-        return found
-
+    histories = []
     with step("Finding laws", len(table.words) if len(words) > 1 else None) as progress:
-        largest_first = sorted(words, key=lambda language: -len(words[language]))
-        histories = dict(zip(largest_first, in_parallel(history, largest_first), strict=True))
-    return results(table, [histories[language] for language in words], table.details(most=most))
+        for language, own in words.items():
+            inherited = [word for word in own if not word.loan]
+            laws, orderings = learn([(word.etymon, word.segments) for word in inherited], most)
+            witnessed = [(each, inherited[each.word]) for each in orderings]
+            histories.append(History.of(language, own, laws, witnessed))
+            progress.advance(len(own))
+    return results(table, histories, table.details(most=most))
 
 
 def applied_laws(table: WordTable, path: Path) -> Laws:
@@ -48,9 +44,9 @@ def applied_laws(table: WordTable, path: Path) -> Laws:
     else:
         own, absent = defaultdict(list), []
         for name, laws in file.by_language.items():
-            language = find_language(name, table.languages.values())
-            if language and language.id in words:
-                own[language.id] += laws
+            named = find_language(name, table.languages.values())
+            if named and named.id in words:
+                own[named.id] += laws
             else:
                 absent.append(name)
         if absent and not own:
@@ -65,7 +61,7 @@ def applied_laws(table: WordTable, path: Path) -> Laws:
             words = _by_language(table)
     lists = {language: [*file.common, *own.get(language, [])] for language in words}
     for laws in lists.values():
-        known.update(sound for law in laws for _, outcome in law.changes for sound in outcome)
+        known.update(str(sound) for law in laws for _, outcome in law.changes for sound in outcome)
     if unknown := {s for laws in lists.values() for law in laws for s in sounds_in(law)} - known:
         say(f"{path.name} names sounds that no word has or gets: {listing(sorted(unknown))}.")
     histories = []

@@ -25,5 +25,5 @@ def cut(letters: str, known: Container[str]) -> list[str]:
 
 def reads_as(letters: str, sounds: list[str], known: Container[str]) -> bool:
     """Whether these letters, with no quotes or dots, would be read as these sounds."""
-    is_plain = _PLAIN.fullmatch(letters) and letters not in KEYWORDS
+    is_plain = _PLAIN.fullmatch(letters) and letters not in (*KEYWORDS, "N")
     return bool(is_plain) and cut(letters, known) == sounds

@@ -101,8 +101,8 @@ class _Teller:
 
     def derived(self, history: History) -> Iterator[tuple[Any, ...]]:
         broken = defaultdict(list)
-        for order, found in enumerate(history.evidence, start=1):
-            for at in found.exceptions:
+        for order, evidence in enumerate(history.evidence, start=1):
+            for at in evidence.exceptions:
                 broken[at].append(str(order))
         for at, (word, found) in enumerate(zip(history.words, history.derivations, strict=True)):
             forms = (
@@ -111,24 +111,16 @@ class _Teller:
             laws = " ".join([str(law + 1) for law, _ in found.steps])
             steps = [f"{self._spelled(form) or NULL} ({law + 1})" for law, form in found.steps]
             told = " > ".join([self._spelled(word.etymon), *steps])
-            errors = found.errors if _is_scored(word) else None
-            yield (
-                word.id,
-                history.language,
-                *forms,
-                laws,
-                errors,
-                " ".join(broken.get(at, ())),
-                told,
-            )
+            errors, escaped = found.errors if _is_scored(word) else None, " ".join(broken[at])
+            yield word.id, history.language, *forms, laws, errors, escaped, told
 
     def scores(self, history: History) -> Iterator[tuple[Any, ...]]:
         scored = [at for at, word in enumerate(history.words) if _is_scored(word)]
         after = [history.derivations[at].errors for at in scored]
         words = (history.words[at] for at in scored)
         before = [distance(without_joins(w.etymon), without_joins(w.segments)) for w in words]
-        exact = ([not errors for errors in each] for each in (after, before))
-        means = (round(fmean(each), 4) if each else None for each in (*exact, after, before))
+        exact = [[int(not errors) for errors in each] for each in (after, before)]
+        means = (round(fmean(each), 4) if each else None for each in [*exact, after, before])
         name = self.table.label(history.language) or "All words"
         yield history.language, name, len(history.laws), len(scored), *means
 

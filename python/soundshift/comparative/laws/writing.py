@@ -4,7 +4,15 @@ import json
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from soundshift.comparative.laws.law import OPTIONAL, SYLLABLES, Environment, Law, Sound, Term
+from soundshift.comparative.laws.law import (
+    OPTIONAL,
+    STRESSED,
+    SYLLABLES,
+    Environment,
+    Law,
+    Sound,
+    Term,
+)
 from soundshift.comparative.laws.runs import reads_as
 from soundshift.phonology.natural import NaturalClass, kind_of
 from soundshift.phonology.segments import BOUNDARY, NULL
@@ -37,7 +45,8 @@ class Writer:
         clauses = []
         for at, (environments, unless) in enumerate(law.conditions):
             places = (
-                (of_vowels and _SYLLABLE_NAMES.get(each)) or self._environment(each)
+                ((of_vowels or each == STRESSED) and _SYLLABLE_NAMES.get(each))
+                or self._environment(each)
                 for each in environments
             )
             clauses += ["unless" if unless else "and" if at else "/", " or ".join(places)]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from soundshift.comparative.laws.deriving import Forms
 from soundshift.comparative.laws.law import Law, Ordering
-from soundshift.comparative.laws.learning.cascade import MOST_LAWS, Cascade
+from soundshift.comparative.laws.learning.cascade import MOST_LAWS, Cascade, Draft
 from soundshift.comparative.laws.learning.ordering import orderings
 from soundshift.comparative.laws.learning.pairs import usable_pairs
 from soundshift.comparative.laws.learning.partial import partial_laws
@@ -33,7 +33,7 @@ def learn(
     search.run(limit - room)
     partial = partial_laws(cascade, proposals, limit - len(cascade))
 
-    drafts, indices = [], {}
+    drafts, indices = list[tuple[Draft, bool]](), {}
     for slot in (0, *cascade.slots()):
         if slot:
             indices[slot] = len(drafts)

@@ -43,7 +43,9 @@ class Cascade:
         self.stages[0] = sounds.encode([etymon for etymon, _ in pairs], width)
         self.etyma = np.unique(self.stages[0], axis=0, return_inverse=True)[1].ravel()
         self.touched = np.zeros((MOST_LAWS + 1, len(pairs)), bool)
-        self._holds = np.zeros((MOST_LAWS + 2, len(pairs)), np.int64)  # Each form's sounds, as bits.
+        self._holds = np.zeros(
+            (MOST_LAWS + 2, len(pairs)), np.int64
+        )  # Each form's sounds, as bits.
         self._ever_held = self._holds[-1]
         self.strictness = 1.0  # What share of its loss counts, for a word that a law would spoil.
         self.distances = np.zeros(len(pairs), np.int64)
@@ -59,10 +61,6 @@ class Cascade:
 
     def __len__(self) -> int:
         return len(self.order) - 1
-
-    @property
-    def loss(self) -> float:
-        return float(self.losses[self.distances].sum())
 
     def forms(self, position: int) -> Ints:
         return self.stages[self.order[position]]
@@ -129,10 +127,12 @@ class Cascade:
         return int(np.count_nonzero(among & (self._holds[self.order[position]] & needs == needs)))
 
     def sites(self, source: Codes, position: int, stride: int) -> Ints:
-        """Where the source stands in every so many words: what is around it, the word, the place."""
+        """The source's sites in every so many words: what is around it, the word, the place."""
         if (key := (position, source, stride)) not in self._sites:
             codes, room, needs = np.array(source, np.int64), self._site_room, _bits(source)
-            words = np.flatnonzero(self._holds[self.order[position]] & needs == needs)[::stride].copy()
+            words = np.flatnonzero(self._holds[self.order[position]] & needs == needs)[
+                ::stride
+            ].copy()
             count = kernels.find_sites(self.forms(position), words, codes, self.sounds.kinds, room)
             self._sites[key] = room[:count].copy()
         return self._sites[key]
@@ -142,7 +142,9 @@ class Cascade:
         found = self._distances_after(law, position, later, words, np.zeros(len(words), np.int64))
         return words[found >= 0], found[found >= 0]
 
-    def _distances_after(self, law: Ints, position: int, later: Ints, words: Ints, only: Ints) -> Ints:
+    def _distances_after(
+        self, law: Ints, position: int, later: Ints, words: Ints, only: Ints
+    ) -> Ints:
         found, laws = np.empty(len(words), np.int64), (law, self._laws, later)
         kernels.distances_after(self.forms(position), words, only, *laws, *self._judging, found)
         return found
@@ -179,7 +181,9 @@ class Cascade:
 
 
 def _worth_trying(law: Ints, holds: Ints) -> Ints:
-    return np.flatnonzero((holds & law[kernels.NEEDS] != 0) & (holds & law[kernels.ALSO_NEEDS] != 0))
+    return np.flatnonzero(
+        (holds & law[kernels.NEEDS] != 0) & (holds & law[kernels.ALSO_NEEDS] != 0)
+    )
 
 
 def _bits(codes: Iterable[int]) -> int:

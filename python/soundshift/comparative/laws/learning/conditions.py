@@ -17,6 +17,8 @@ type Tests = tuple[Test, ...]
 _MOST_TESTS, _MOST_ALTERNATIVES, _BEAM, _DEPTH = 4, 3, 2, 3
 # A test may pay only once another is added. So a second score forgives most of each loss.
 _REAL, _HOPED, _UNFORGIVEN = 0, 1, 0.1
+# Nats by which a condition must stand out: more, if most cases of the change lie outside it.
+_FOR_LOOKING, _FOR_CARVING = 1.0, 6.0
 
 
 class Sites(NamedTuple):
@@ -52,7 +54,9 @@ class ConditionSearch:
         found = {(): self.score(()), start: self.score(start) + 1e-3}
         beam: list[Tests] = [()]
         for depth in range(1, _DEPTH + 1):
-            grown = sorted((new for old in beam for new in self._narrowed(old, _BEAM)), reverse=True)
+            grown = sorted(
+                (new for old in beam for new in self._narrowed(old, _BEAM)), reverse=True
+            )
             found |= {tests: score for score, tests in grown[:1]}
             if depth < _DEPTH:
                 hopes = (new for old in beam for new in self._narrowed(old, _BEAM, _HOPED))
@@ -80,7 +84,8 @@ class ConditionSearch:
         )
         contrast = _fit(hit, missed) + _fit(hits - hit, misses - missed) - _fit(hits, misses)
         is_the_rule = hit > 0 and hit >= least_share * (hit + missed)
-        return is_the_rule and contrast + 1e-6 >= self._sounds.price(tests)
+        margin = _FOR_LOOKING + _FOR_CARVING * (hits - hit) / max(hits, 1)
+        return is_the_rule and (not tests or contrast >= self._sounds.price(tests) + margin)
 
     def _climb(self, tests: Tests) -> Tests:
         while True:
@@ -132,8 +137,10 @@ class ConditionSearch:
             sounds, passes = self._sounds, np.empty(len(self.sites.gains), bool)
             totals = np.zeros((2, PLACES, sounds.size), np.float32)
             added, classes = np.empty((2, 2 * PLACES + 1)), np.empty((2, 2 * PLACES), np.int64)
-            choices = (sounds.by_code, sounds.prices, self._weight, sounds.scratch)
-            _best_tests(*self.sites, sounds.stops(tests), *choices, passes, totals, added, classes)
+            _best_tests(
+                *self.sites, sounds.stops(tests), sounds.by_code, sounds.prices, self._weight,
+                sounds.scratch, passes, totals, added, classes,
+            )  # fmt: skip
             price, gains = self._weight * sounds.price(tests), added.tolist()
             score = [each.pop() - price for each in gains]
             self._tallies[tests] = _Tally(score, passes, totals, gains, classes.tolist())

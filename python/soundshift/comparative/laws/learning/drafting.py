@@ -13,7 +13,7 @@ from soundshift.comparative.laws.learning.conditions import ConditionSearch, Sit
 from soundshift.comparative.laws.learning.proposals import ANY_CONSONANT_LOST, Proposals
 from soundshift.comparative.laws.learning.sounds import GAP_COST
 
-_LAW_PRICE, _SOUND_PRICE, _DISTANCE_PRICE = 3.0, 2.0, 2.0
+_LAW_PRICE, _SOUND_PRICE, _DISTANCE_PRICE = 1.0, 2.0, 2.0
 _MEMBER_SHARE = 0.6  # Of its own price, for a change that joins its kin in a law.
 _GAIN_THAT_DOUBLES_PRICES = 400
 _MOST_KIN, _OWN = 12, 1.3
@@ -33,7 +33,7 @@ class Drafter:
     least_share = 0.55  # Of the places that meet its condition, in which a law must hold.
     plain = False
     sites_worth_deriving = 100.0
-    thrift = 1.3  # What the prices of conditions are multiplied by.
+    thrift = 1.8  # What the prices of conditions are multiplied by.
 
     def __init__(self, cascade: Cascade, proposals: Proposals) -> None:
         self._cascade, self._proposals, self._sounds = cascade, proposals, cascade.sounds
@@ -51,10 +51,10 @@ class Drafter:
         return Candidate(gain - self.price(draft, gain), draft, int(self._cascade.order[position]))
 
     def best(
-        self, seed: Draft, position: int, words: Sequence[int], with_kin: bool = True
+        self, seed: Draft, position: int, mendable: Sequence[int], with_kin: bool = True
     ) -> Candidate | None:
         """The best law at this position that grows from `seed`, which may mend these words."""
-        words = np.asarray(words, np.int64)
+        words = np.asarray(mendable, np.int64)
         sites = {shift: self._sites(shift, position, words) for shift in seed.shifts}
         search = self._search([*sites.values()])
         if not (search.sites.gains > 0).any():
@@ -82,7 +82,10 @@ class Drafter:
     ) -> list[tuple[Draft, ConditionSearch]]:
         """Choose the members for the condition and the condition for the members, in turn."""
         members, tests = seed
-        sites, sources = {shift: known[shift] for shift in members}, {source for source, _ in members}
+        sites, sources = (
+            {shift: known[shift] for shift in members},
+            {source for source, _ in members},
+        )
         for shift in self._proposals.members(family)[:_MOST_KIN]:
             if shift[0] not in sources and len(sites) < kernels.MOST_CHANGES:
                 sources.add(shift[0])
@@ -110,7 +113,7 @@ class Drafter:
 
     def _spares_no_consonant(self, draft: Draft, position: int) -> bool:
         """Consonants with nothing else in common make a class only if hardly any is left out."""
-        others = np.flatnonzero(self._sounds.kinds == kernels.IS_CONSONANT).tolist()
+        others = np.flatnonzero(self._sounds.kinds & kernels.IS_CONSONANT).tolist()
         lost = len(self._cascade.trial(draft, position)[0])
         spared = 0
         for code in others:
@@ -134,10 +137,15 @@ class Drafter:
         stride = cascade.count(shift[0], position, suspects) // _WORDS_SAMPLED + 1
         around = cascade.sites(shift[0], position, stride)
         word, at = around[:, kernels.PLACES :].T.astype(np.int64, order="C")
-        if len(around) <= self.sites_worth_deriving:
-            return Sites(around, stride * cascade.site_gains(shift, position, word, at))
-        gains, some = cascade.gains(word, cascade.distances[word] + self._harm(shift)), suspects[word]
-        gains[some] = cascade.site_gains(shift, position, word[some], at[some])
+        gains = cascade.gains(word, cascade.distances[word] + self._harm(shift))
+        some = np.flatnonzero(suspects[word] | (len(around) <= self.sites_worth_deriving))
+        found = cascade.site_gains(shift, position, word[some], at[some])
+        if not shift[0]:
+            # A missing sound helps a little near its place too, but only until it is in its place.
+            most = np.zeros(len(suspects))
+            np.maximum.at(most, word[some], found)
+            found = np.where((found > 0) & (found < most[word[some]]), gains[some], found)
+        gains[some] = found
         return Sites(around, stride * gains)
 
     def _harm(self, shift: Shift) -> int:

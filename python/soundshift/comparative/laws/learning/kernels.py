@@ -4,17 +4,20 @@ A word is a row that holds its length and then its sounds. A law is a row too: a
 changes, and for each sound a bit for every place where that sound stops the law.
 """
 
+from typing import Any
+
 import numpy as np
 
 from soundshift.arrays import Bools, Floats, Ints
 from soundshift.compiling import inner, kernel
 
 # What a condition can look at: a neighbour, the sound across a consonant or a vowel, the nearest
-# vowel, the number of vowels, each to the left and to the right; and if the syllable is closed.
+# vowel, the number of vowels, each to the left and to the right; and if the syllable is closed,
+# and if it is stressed.
 NEIGHBOUR, ACROSS_CONSONANT, ACROSS_VOWEL, NEAREST_VOWEL, VOWEL_COUNT, CLOSED = range(0, 12, 2)
-LEFT, RIGHT, PLACES = 0, 1, CLOSED + 1
+LEFT, RIGHT, STRESS, PLACES = 0, 1, CLOSED + 1, CLOSED + 2
 MOST_VOWELS_COUNTED = 3
-IS_CONSONANT, IS_VOWEL = 1, 2
+IS_CONSONANT, IS_VOWEL, IS_LONG, IS_NON_LIQUID = 1, 2, 4, 8
 
 # A word must have a sound from each of two sets, as 64 bits, for a law to be worth trying on it.
 NEEDS, ALSO_NEEDS, CHANGE_COUNT, SOURCE_LENGTH, PLACES_USED, CHANGES = range(6)
@@ -22,11 +25,35 @@ MOST_CHANGES, LONGEST_SOURCE, LONGEST_OUTCOME = 32, 3, 4
 CHANGE_WIDTH = LONGEST_SOURCE + 1 + LONGEST_OUTCOME
 STOPS = CHANGES + MOST_CHANGES * CHANGE_WIDTH
 LAST_BIT = 63
+_ZERO: Any = np.int64(0)  # For a literal 0, Numba would compile each function a second time.
+
+
+@inner
+def _is_heavy(word: Ints, at: int, kinds: Ints) -> bool:
+    after = kinds[word[at + 1]] if at < word[0] else 0
+    beyond = kinds[word[at + 2]] if at + 1 < word[0] else 0
+    is_closed = after & IS_CONSONANT and (after & IS_LONG or beyond & IS_NON_LIQUID)
+    return (kinds[word[at]] & IS_LONG | is_closed) != 0
+
+
+@inner
+def _is_stressed(word: Ints, at: int, kinds: Ints) -> bool:
+    before, after, penult = 0, 0, at
+    for other in range(word[0], 0, -1):
+        if other != at and kinds[word[other]] & IS_VOWEL:
+            before, after = before + (other < at), after + (other > at)
+            penult = other if after == 2 and other > at else penult
+    if after < 2 and not before:
+        return True
+    return after in (1, 2) and _is_heavy(word, penult, kinds) == (after == 1)
 
 
 @inner
 def _look(word: Ints, start: int, end: int, place: int, kinds: Ints) -> int:
     """What stands at a place around `word[start:end]`: 0 for an edge, the last code for nothing."""
+    if place == STRESS:
+        is_vowel = end == start + 1 and kinds[word[start]] & IS_VOWEL != 0
+        return int(is_vowel and _is_stressed(word, start, kinds))
     length, nothing, what = word[0], len(kinds) - 1, place & ~RIGHT
     at, step = (end, 1) if place & RIGHT or place == CLOSED else (start - 1, -1)
     beside = word[at] if 1 <= at <= length else 0
@@ -35,12 +62,12 @@ def _look(word: Ints, start: int, end: int, place: int, kinds: Ints) -> int:
     if what not in (NEAREST_VOWEL, VOWEL_COUNT):
         across = word[at + step] if beside and 1 <= at + step <= length else 0
         if what == CLOSED:
-            return int(kinds[beside] == IS_CONSONANT and kinds[across] != IS_VOWEL)
+            return int(kinds[beside] & IS_CONSONANT != 0 and kinds[across] & IS_VOWEL == 0)
         between = IS_CONSONANT if what == ACROSS_CONSONANT else IS_VOWEL
-        return across if kinds[beside] == between else nothing
+        return across if kinds[beside] & between else nothing
     count = 0
     while 1 <= at <= length and count < MOST_VOWELS_COUNTED:
-        if kinds[word[at]] == IS_VOWEL:
+        if kinds[word[at]] & IS_VOWEL:
             if what == NEAREST_VOWEL:
                 return word[at]
             count += 1
@@ -121,7 +148,7 @@ def _finish(word: Ints, spare: Ints, laws: Ints, order: Ints, first: int, kinds:
     has = _sounds(word)
     for step in range(first, len(order)):
         slot = order[step]
-        if _may_apply(has, laws, slot) and _apply(word, laws[slot], kinds, spare, np.int64(0)):
+        if _may_apply(has, laws, slot) and _apply(word, laws[slot], kinds, spare, _ZERO):
             _copy(spare, word)
             has = _sounds(word)
 
@@ -156,7 +183,7 @@ def distances_after(
     for k in range(len(words)):
         found[k] = -1
         if _apply(forms[words[k]], law, kinds, word, only[k]):
-            _finish(word, spare, laws, order, np.int64(0), kinds)
+            _finish(word, spare, laws, order, _ZERO, kinds)
             found[k] = _distance(word, reflexes[words[k]], costs, row)
 
 
@@ -175,9 +202,7 @@ def rederive(
         holds[-1, w] |= has
         for step in range(first, len(order)):
             slot, into = order[step], stages[order[step], w]
-            changed = _may_apply(has, laws, slot) and _apply(
-                word, laws[slot], kinds, into, np.int64(0)
-            )
+            changed = _may_apply(has, laws, slot) and _apply(word, laws[slot], kinds, into, _ZERO)
             touched[slot, w] = changed
             if changed:
                 word, has = into, _sounds(into)
@@ -204,7 +229,7 @@ def gains_by_position(
             if applies:
                 passed = True
                 if _may_apply(has, laws, slot):
-                    passed = not _apply(result, laws[slot], kinds, carried, np.int64(0))
+                    passed = not _apply(result, laws[slot], kinds, carried, _ZERO)
                 if passed and not moved:
                     gains[step] += gain
                     continue
@@ -214,7 +239,7 @@ def gains_by_position(
             elif not moved:
                 continue
             applies = holds[slot, w] & law[NEEDS] != 0 and holds[slot, w] & law[ALSO_NEEDS] != 0
-            applies = applies and _apply(stages[slot, w], law, kinds, result, np.int64(0))
+            applies = applies and _apply(stages[slot, w], law, kinds, result, _ZERO)
             if applies:
                 has = _sounds(result)
                 for at in range(result[0] + 1):
@@ -243,5 +268,3 @@ def find_sites(forms: Ints, words: Ints, source: Ints, kinds: Ints, sites: Ints)
                 sites[count, PLACES], sites[count, PLACES + 1] = w, at
                 count += 1
     return count
-
-

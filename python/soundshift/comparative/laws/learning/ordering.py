@@ -26,8 +26,9 @@ def orderings(cascade: Cascade) -> list[Ordering]:
                 spoiled = np.flatnonzero(cascade.distances > distances)
                 word = int(spoiled[distances[spoiled].argmin()])
                 applies = {slot: touched[word], other: others[other][word]}
-                turns = [int(applies[each]) - int(cascade.touched[each, word]) for each in pair]
-                found[pair] = Ordering(*pair, _relation(*turns), len(spoiled), word)
+                first, second = (int(applies[n]) - int(cascade.touched[n, word]) for n in pair)
+                relation = _relation(first, second)
+                found[pair] = Ordering(pair[0], pair[1], relation, len(spoiled), word)
                 cascade.remove(slot)
         cascade.insert(draft, position, slot)
     return list(found.values())

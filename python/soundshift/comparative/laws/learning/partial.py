@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from soundshift.comparative.laws.learning.cascade import Cascade, Draft
+from soundshift.comparative.laws.learning.cascade import Cascade, Draft, Shift
 from soundshift.comparative.laws.learning.drafting import Candidate, Drafter
 from soundshift.comparative.laws.learning.proposals import Proposals
 from soundshift.comparative.laws.learning.sounds import GAP_COST
@@ -42,7 +42,7 @@ def partial_laws(cascade: Cascade, proposals: Proposals, most: int) -> list[Cand
     cascade.losses = _PER_EXAMPLE * np.arange(len(cascade.losses)) / GAP_COST
     cascade.strictness = _STRICTNESS
     proposals.renew()
-    drafter, drafted, covered = _Drafter(cascade, proposals), [], set()
+    drafter, drafted, covered = _Drafter(cascade, proposals), [], set[Shift]()
     # Sounds that are only sometimes lost or added are too often those of an affix.
     leads = [(shift, words) for shift, words in proposals.evidence.items() if all(shift)]
     for shift, words in leads[:_MOST_LEADS]:

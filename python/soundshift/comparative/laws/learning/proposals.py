@@ -17,7 +17,7 @@ from soundshift.phonology import ipa
 from soundshift.phonology.features import describe
 from soundshift.phonology.natural import features_of, kind_of
 
-_CASES_PER_ROOT = 0.2
+_CASES_PER_ROOT = 0.1
 ANY_CONSONANT_LOST = ("loss",)
 _MARKED = frozenset().union(*ipa.DIACRITICS.values()) - {"voiced", "voiceless", "dental"}
 # What follows from another property, or is too fine to tell two changes apart.
@@ -41,23 +41,16 @@ class Proposals:
         wrong = np.flatnonzero(self._cascade.distances)
         forms = _padded(self._cascade.forms(-1))
         derived = as_text(forms[wrong]).tolist()
-        by_error, evidence = defaultdict(list), defaultdict(list)
+        by_error, evidence = defaultdict(list), defaultdict[Shift, list[int]](list)
         for word, form in zip(wrong.tolist(), derived, strict=True):
             for error in self._errors(form, self._reflexes[word]):
                 by_error[error].append(word)
         for error, words in by_error.items():
             for shift in self._shifts(*error):
                 evidence[shift] += words
-        # Among a thousand chances, a few cases of anything turn up, and no condition isolates them.
-        chances = np.bincount(forms.ravel(), minlength=len(self._cascade.sounds.kinds))
-        chances[0] = len(self._reflexes)
-        least = (np.sqrt(chances) * _CASES_PER_ROOT).tolist()
-        _cluster_least = max(least[0] / 2, 1)
-        common = (
-            shift
-            for shift, words in evidence.items()
-            if len(words) > (least[shift[0][0] if shift[0] else 0] if len(shift[0]) < 2 else _cluster_least)
-        )
+        chances = np.bincount(forms.ravel(), minlength=self._cascade.sounds.size).tolist()
+        chances[0] = len(forms)
+        common = (s for s, words in evidence.items() if len(words) >= _least_cases(s, chances))
         ranked = sorted(common, key=lambda shift: -len(evidence[shift]))
         self.evidence = {shift: evidence[shift] for shift in ranked}
         self._members = defaultdict(list)
@@ -96,6 +89,17 @@ class Proposals:
         costs = self._cascade.sounds.costs
         related = (costs[a, b] < UNLIKE for a, b in product(source, outcome))
         return not source or not outcome or any(related)
+
+
+def _least_cases(shift: Shift, chances: list[int]) -> float:
+    """Among a thousand chances a few cases of anything turn up, and no condition isolates them."""
+    source, outcome = shift
+    if len(source) < 2:
+        return _CASES_PER_ROOT * chances[source[0] if source else 0] ** 0.5
+    # Two changes that happen to stand side by side are no change of a cluster.
+    is_two = len(source) == len(outcome) and sorted(source) != sorted(outcome)
+    cases = _CASES_PER_ROOT * chances[0] ** 0.5
+    return max(2 * cases, 5) if is_two else max(cases / 2, len(source))
 
 
 def _padded(forms: Ints) -> Ints:

@@ -36,6 +36,9 @@ class Reviser:
                 self._put_back(best, slot, moving=best.draft != draft)
                 self._settled[draft] = (best.draft == draft) * _SETTLED_FOR * len(cascade)
 
+    def unsettle(self) -> None:
+        self._settled.clear()
+
     def merge_all(self) -> None:
         """Try to do without each law, by letting a like one do its work too."""
         cascade = self._cascade
@@ -65,11 +68,14 @@ class Reviser:
 
     def _merge(self, slot: int, partner: int) -> bool:
         cascade, drafter = self._cascade, self._drafter
-        words, loss = np.flatnonzero(cascade.touched[[slot, partner]].any(axis=0)), cascade.loss
+        words, before = (
+            np.flatnonzero(cascade.touched[[slot, partner]].any(axis=0)),
+            cascade.distances.copy(),
+        )
         lesser, lesser_position = cascade.remove(slot)
-        lesser_gain = cascade.loss - loss
+        lesser_gain = float(cascade.gains(words, before[words]).sum())
         greater, position = cascade.remove(partner)
-        gain = cascade.loss - loss
+        gain = float(cascade.gains(words, before[words]).sum())
         worth = gain - drafter.price(lesser, lesser_gain) - drafter.price(greater, gain)
         seed = greater
         if self._share_a_family(lesser, greater):

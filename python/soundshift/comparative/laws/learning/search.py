@@ -15,7 +15,8 @@ _LAST = -1
 _HOPE_PER_WORD = 5.0  # About what a word gains when one of its errors is mended.
 _ROUND_ENDS_AT = 0.5  # Of the first law's worth. Then the errors are read afresh.
 _SWEEP_GROWTH = 2.0  # The laws are revised each time that their number has grown so.
-_PASSES, _OVERSHOOT = 2, 1.3  # Under a limit, each pass finds too many laws, and keeps the best.
+_OVERSHOOT = 1.3
+_PASSES = ((3.0, 20), (1.0, 0))
 
 
 class Lead(NamedTuple):
@@ -36,18 +37,20 @@ class Search:
     def run(self, most: int | None) -> None:
         most = min(most or MOST_LAWS, MOST_LAWS)
         ceiling, next_sweep = min(int(most * _OVERSHOOT) + 3, MOST_LAWS), 4.0
-        for _ in range(_PASSES):
-            while len(self.cascade) < ceiling and self._add_laws(ceiling):
+        for self.cascade.strictness, least in _PASSES:
+            self._reviser.unsettle()
+            if len(self.cascade):
+                self._reviser.revise_all()
+            while len(self.cascade) < ceiling and self._add_laws(ceiling, least):
                 if len(self.cascade) >= next_sweep:
                     self._reviser.revise_all()
                     next_sweep = max(next_sweep, len(self.cascade)) * _SWEEP_GROWTH
-            self._reviser.revise_all()
             self._reviser.merge_all()
             self._tried.clear()
             self._reviser.cut_down(most)
         self._reviser.revise_all()
 
-    def _add_laws(self, ceiling: int) -> bool:
+    def _add_laws(self, ceiling: int, least: float) -> bool:
         """One round. A lead is tried only once its hope is the highest, which spares most."""
         cascade, tick = self.cascade, count()
         self._proposals.renew()
@@ -56,7 +59,7 @@ class Search:
             for lead, words in self._leads()
         ]
         heapq.heapify(queue)
-        floor, began = 0.0, len(cascade)
+        floor, began = least, len(cascade)
         while queue and -queue[0][0] > floor and len(cascade) < ceiling:
             hope, _, lead, words, found, as_of = heapq.heappop(queue)
             if found and as_of < len(cascade):
@@ -65,7 +68,7 @@ class Search:
             if found:
                 position = cascade.best_position(found.draft, self._position(lead))
                 cascade.insert(found.draft, position)
-                floor = floor or found.worth * _ROUND_ENDS_AT
+                floor = max(floor, found.worth * _ROUND_ENDS_AT)
                 self._tried.pop(lead, None)
                 continue
             found = self._drafter.best(Draft((lead.shift,)), self._position(lead), words)

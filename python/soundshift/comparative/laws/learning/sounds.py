@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from soundshift.arrays import Bools, Ints
-from soundshift.comparative.laws.law import SYLLABLES, Sound
+from soundshift.comparative.laws.law import GEMINATE, LONG_VOWEL, NON_LIQUID, SYLLABLES, Sound
 from soundshift.comparative.laws.learning import kernels
 from soundshift.comparative.laws.learning.kernels import (
     ACROSS_CONSONANT,
@@ -24,7 +24,7 @@ from soundshift.comparative.laws.learning.kernels import (
     VOWEL_COUNT,
 )
 from soundshift.phonology.inventory import Inventory
-from soundshift.phonology.natural import kind_of, natural_classes
+from soundshift.phonology.natural import CONSONANT, VOWEL, natural_classes
 from soundshift.phonology.segments import Segments
 
 GAP_COST = 10  # Edit distances are in tenths of a lost or added sound.
@@ -38,7 +38,12 @@ _LEFT_PRICE = 0.1  # Sounds more often follow what comes after them.
 _SOUND_PRICE, _CLASS_PRICES, _SYLLABLE_PRICE = 3.0, (1.0, 2.8, 4.0), 3.5
 UNLESS_PRICE, _OR_PRICE = 1.5, 0.5
 _NEVER = 1e9
+_FLAGS = {
+    CONSONANT: kernels.IS_CONSONANT, VOWEL: kernels.IS_VOWEL, NON_LIQUID: kernels.IS_NON_LIQUID,
+    LONG_VOWEL: kernels.IS_LONG, GEMINATE: kernels.IS_LONG,
+}  # fmt: skip
 _COUNTS = {
+    "under stress by weight": (kernels.STRESS, [1]),
     "in the first syllable": (VOWEL_COUNT + LEFT, [0]),
     "in the second syllable": (VOWEL_COUNT + LEFT, [1]),
     "in the last syllable": (VOWEL_COUNT + RIGHT, [0]),
@@ -67,9 +72,11 @@ class Sounds:
         sounds = self.spelling[1:]
         self.size = max(len(self.spelling), kernels.MOST_VOWELS_COUNTED) + 1
         self.kinds = np.zeros(self.size, np.int64)
-        numbers = {"C": kernels.IS_CONSONANT, "V": kernels.IS_VOWEL, "T": 0}
-        self.kinds[1 : len(self.spelling)] = [numbers[kind_of(sound)] for sound in sounds]
-        self.costs = _edit_costs(self._inventory, self.kinds[: len(self.spelling)])
+        for name, flag in _FLAGS.items():
+            self.kinds[[self.codes[sound] for sound in sounds if name.has(sound)]] |= flag
+        self.costs = _edit_costs(
+            self._inventory, self.kinds[: len(self.spelling)] % kernels.IS_LONG
+        )
         self.natural = natural_classes(sounds)
         self._list_classes()
         self.inside, self._stops = cache(self._inside), cache(self._stops_of)
@@ -90,13 +97,13 @@ class Sounds:
         for place, price in _PLACE_PRICES.items():
             self.prices[place + LEFT, : len(own)] = np.add(own, price + _LEFT_PRICE)
             self.prices[place + RIGHT, : len(own)] = np.add(own, price)
-        vowels = self.members @ (self.kinds == kernels.IS_VOWEL)
+        vowels = self.members @ (self.kinds & kernels.IS_VOWEL > 0)
         some_vowels = vowels & (self.class_prices > _CLASS_PRICES[1] - 1)
         self.prices[NEAREST_VOWEL : NEAREST_VOWEL + 2, ~some_vowels] = _NEVER
-        for row, name in enumerate(SYLLABLES, start=len(own)):
+        for at, name in enumerate(SYLLABLES, start=len(own)):
             place, counts = _COUNTS[name]
-            self.members[row, counts] = True
-            self.prices[place, row] = _SYLLABLE_PRICE
+            self.members[at, counts] = True
+            self.prices[place, at] = _SYLLABLE_PRICE
         self.by_code = np.ascontiguousarray(self.members.T, np.float32)
         self.scratch = np.empty(len(self.names), np.float32)
 

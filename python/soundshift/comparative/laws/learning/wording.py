@@ -79,12 +79,13 @@ def _by_class(law: Law, sounds: Sounds) -> Iterator[Law]:
 def _conditions(tests: Sequence[Test], sounds: Sounds, of_vowels: bool) -> tuple[Condition, ...]:
     """One environment where the tests fit into one, then any others, then the exceptions."""
     sides: tuple[list[Outwards], list[Outwards]] = ([], [])
-    named, barred = [], []
+    named: list[Environment] = []
+    barred: list[Environment] = []
     for place, classes, unless in tests:
         any_of, side = tuple(sounds.names[each] for each in classes), place & kernels.RIGHT
         if place >= kernels.VOWEL_COUNT:
             whole = SYLLABLES[str(any_of[0])]
-            if of_vowels:
+            if of_vowels or place == kernels.STRESS:
                 (barred if unless else named).append(whole)
                 continue
             side, terms = int(bool(whole.right)), whole.right or whole.left[::-1]
@@ -133,13 +134,9 @@ def _joined(near: Outwards, far: Outwards) -> Outwards:
 
 
 def _kind(sound: Sound) -> str:
-    return (
-        sound.kind
-        if isinstance(sound, NaturalClass)
-        else "#"
-        if sound == BOUNDARY
-        else kind_of(sound)
-    )
+    if isinstance(sound, NaturalClass):
+        return sound.kind
+    return BOUNDARY if sound == BOUNDARY else kind_of(sound)
 
 
 def _chart_order(sound: Sound) -> tuple[int, str]:

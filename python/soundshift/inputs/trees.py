@@ -41,7 +41,7 @@ def read_trees(source: TreeSource, languages: Languages | None = None) -> list[T
         return _parse(source, "The tree", languages or {})
     text = decoded(Path(source), read_bytes(Path(source), MAX_FILE_BYTES))
     if text.lstrip().upper().startswith("#NEXUS"):
-        text = _newick_in(text, str(source))
+        text = _newick_in(text.replace("\N{NO-BREAK SPACE}", " "), str(source))
     return _parse(text, str(source), languages or {})
 
 

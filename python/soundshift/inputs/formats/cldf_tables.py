@@ -66,7 +66,7 @@ class Table:
         try:
             text = io.StringIO(content.decode(dialect.python_encoding).lstrip("\ufeff"), newline="")
             with UnicodeReaderWithLineNumber(text, dialect=dialect) as reader:
-                rows = (row for row in reader if any(row[1]))
+                rows = (row for row in reader if any(map(str.strip, row[1])))
                 declared = [column.header for column in self._table.tableSchema.columns]
                 header = next(rows, (0, declared))[1] if dialect.header else declared
                 self.sheet = under(

@@ -24,7 +24,7 @@ _SHARPNESS = 1.5  # Calibrates `certainties` on the odd rows of the gold alignme
 def align_forms(forms: Sequence[Forms]) -> list[Alignment]:
     """Align each etymon with its reflex. Neither order nor repeats change the result."""
     with step("Aligning"):
-        distinct = sorted(set(forms))
+        distinct = sorted(dict.fromkeys(forms))  # A list's own runs sort faster than a set.
         inventory = Inventory.of(chain.from_iterable(distinct))
         pairs = _encoded(distinct, inventory)
         scores = learn(*pairs, phonetic_scores(inventory), directed=True)

@@ -2,19 +2,16 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from statistics import median_low
 from typing import Any
 
 import pandas as pd
 
-from soundshift.alignment.table import (
-    ALIGNMENT_FILES,
-    align_pairs,
-    pair_table,
-)
+from soundshift.alignment.table import ALIGNMENT_FILES, align_pairs, pair_table
 from soundshift.dialects.changes import (
     Change,
     as_dataset,
@@ -30,6 +27,7 @@ from soundshift.errors import InputError
 from soundshift.inputs.dropping import dropped_table
 from soundshift.inputs.formats.cdial import MIDDLE_INDO_ARYAN
 from soundshift.inputs.reading import CDIAL
+from soundshift.inputs.records import Alignment
 from soundshift.inputs.words import WordTable
 from soundshift.phonology.segments import NULL, standard
 from soundshift.processes import without_collecting
@@ -50,10 +48,14 @@ class Prepared:
     """Every input row is in `dataset.words` or in `dropped`. `details` goes into `run.json`."""
 
     dataset: Dataset
-    alignments: pd.DataFrame
+    aligned: Sequence[Alignment]  # each of `corpus.pairs`
     dropped: pd.DataFrame
     details: dict[str, Any]
     corpus: WordTable
+
+    @cached_property
+    def alignments(self) -> pd.DataFrame:
+        return pair_table(self.corpus.pairs, self.aligned)
 
     def write(self, folder: Path) -> None:
         for name, table in zip(ALIGNMENT_FILES, (self.alignments, self.dropped), strict=True):
@@ -115,8 +117,9 @@ class Selection:
             "min_forms": min_forms,
             "segments": " ".join(sorted(sources)) if sources else "all",
         }
-        tables = pair_table(corpus.pairs, aligned), dropped_table(dropped + unseen)
-        return Prepared(dataset, *tables, corpus.details(**options), corpus)
+        return Prepared(
+            dataset, aligned, dropped_table(dropped + unseen), corpus.details(**options), corpus
+        )
 
     def _sources(self, corpus: WordTable, as_in_paper: bool) -> set[str] | None:
         wanted = self.segments or (PAPER_SOURCES if as_in_paper else "all")

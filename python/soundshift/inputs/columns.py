@@ -30,6 +30,7 @@ CONCEPT = (
 )
 LOAN = ("loan", "borrowed", "borrowing", "loanword", "isloan", "loans", "markedloan")
 DOUBT = ("doubt", "doubtful", "uncertain")
+FOUND_SETS = "probability"  # The role that tells our own `cognates.csv`, fed back.
 GUESS = ("guess",)
 ALIGNMENT = ("alignment",)
 NAME = ("name",)

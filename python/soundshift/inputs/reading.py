@@ -87,6 +87,7 @@ def read_words(
         "ancestor": ancestor,
         "profile": str(profile) if profile else None,
     }
+    options |= {"cognates": "found"} if columns.FOUND_SETS in table.columns else {}
     options |= {"column": chosen} if chosen else {}
     options |= {"only": sorted({word.language for word in table.words})} if only else {}
     return replace(table, languages=places, hashes=hashes, options=options, built_in=built_in)

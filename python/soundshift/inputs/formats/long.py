@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import repeat
+from itertools import chain, repeat
 
 from soundshift.errors import InputError
 from soundshift.inputs import columns
@@ -57,6 +57,8 @@ def read_long(sheet: Sheet, chosen: Mapping[str, str], spelled: bool, whole: boo
     slots = etyma if in_pairs else concepts if any(concepts) else codes
     names = list(map(slips_among(names, slots, "language").get, names, names))
     concepts = list(map(slips_among(concepts, names, "concept").get, concepts, concepts))
+    if coded is not None and roles.candidates("", columns.DOUBT) and "concept" in roles.used:
+        roles.find(columns.FOUND_SETS, ["probability"])
     above, below = _alignments(roles, etyma, forms, in_pairs)
     ids = sheet.identifiers(roles.find("id", columns.ID))
     fields = zip(
@@ -196,7 +198,8 @@ def _alignments(
     above = roles.find("aligned_etymon", columns.ALIGNED_ETYMON)
     below = roles.find("aligned_reflex", columns.ALIGNED_REFLEX)
     if above is None or below is None:
-        gapped = any(f" {GAP} " in f" {form} " for form in {*etyma, *forms} if " " in form)
+        spaced = (form for form in chain(etyma, forms) if GAP in form and " " in form)
+        gapped = any(f" {GAP} " in f" {form} " for form in spaced)
         rows = zip(etyma, forms, strict=True)
         if gapped or all(
             " " in etymon and etymon.count(" ") == form.count(" ") for etymon, form in rows

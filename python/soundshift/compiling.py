@@ -22,15 +22,21 @@ _FIRST_USES = {
 }
 
 
-def kernel[Function: Callable[..., Any]](function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function, **options: Any) -> Function:
     """Compile a function that Python calls. It releases Python's lock, so threads can run it."""
     config: Any = numba.config
     package = function.__module__.split(".")[1]
     usual, config.CACHE_DIR = config.CACHE_DIR, str(_kernel_cache(package))
     try:
-        return cast(Function, numba.njit(cache=True, nogil=True, **_ARITHMETIC)(function))
+        compiled = numba.njit(cache=True, nogil=True, **_ARITHMETIC, **options)(function)
     finally:
         config.CACHE_DIR = usual
+    return cast(Function, compiled)
+
+
+def lean_kernel[Function: Callable[..., Any]](function: Function) -> Function:
+    """A kernel that allocates nothing, and so skips counting references."""
+    return kernel(function, _nrt=False, no_cfunc_wrapper=True)
 
 
 def inner[Function: Callable[..., Any]](function: Function) -> Function:

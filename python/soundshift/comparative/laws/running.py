@@ -16,19 +16,10 @@ from soundshift.storage.drafts import file_hash
 
 
 def found_laws(table: WordTable, most: int | None) -> Laws:
-    from soundshift.comparative.laws.learning import learn  # `--apply` must not wait for Numba.
+    # `--apply` must not wait for Numba.
+    from soundshift.comparative.laws.batches import found_histories
 
-    words = _by_language(table)
-
-    histories = []
-    with step("Finding laws", len(table.words) if len(words) > 1 else None) as progress:
-        for language, own in words.items():
-            inherited = [word for word in own if not word.loan]
-            laws, orderings = learn([(word.etymon, word.segments) for word in inherited], most)
-            witnessed = [(each, inherited[each.word]) for each in orderings]
-            histories.append(History.of(language, own, laws, witnessed))
-            progress.advance(len(own))
-    return results(table, histories, table.details(most=most))
+    return results(table, found_histories(_by_language(table), most), table.details(most=most))
 
 
 def applied_laws(table: WordTable, path: Path) -> Laws:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from soundshift.comparative.laws.deriving import Forms
 from soundshift.comparative.laws.law import Law, Ordering
 from soundshift.comparative.laws.learning.cascade import MOST_LAWS, Cascade, Draft
+from soundshift.comparative.laws.learning.narrowing import narrow_all
 from soundshift.comparative.laws.learning.ordering import orderings
 from soundshift.comparative.laws.learning.pairs import usable_pairs
 from soundshift.comparative.laws.learning.partial import partial_laws
@@ -12,7 +13,6 @@ from soundshift.comparative.laws.learning.proposals import Proposals
 from soundshift.comparative.laws.learning.search import Search
 from soundshift.comparative.laws.learning.sounds import Sounds
 from soundshift.comparative.laws.learning.wording import worded
-from soundshift.compiling import announce_first_use
 
 _LAWS_FOR_ONE_PARTIAL = 12  # Under a limit, most laws should be ones that derive words.
 
@@ -25,12 +25,12 @@ def learn(
     usable = list(index)
     if all(etymon == reflex for etymon, reflex in usable):
         return [], []
-    announce_first_use("comparative")
     sounds = Sounds(form for pair in usable for form in pair)
     cascade = Cascade(usable, sounds)
     proposals, limit = Proposals(cascade), min(most or MOST_LAWS, MOST_LAWS)
     search, room = Search(cascade, proposals), limit // _LAWS_FOR_ONE_PARTIAL
     search.run(limit - room)
+    narrow_all(cascade)
     partial = partial_laws(cascade, proposals, limit - len(cascade))
 
     drafts, indices = list[tuple[Draft, bool]](), {}

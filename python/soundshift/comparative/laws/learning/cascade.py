@@ -43,9 +43,7 @@ class Cascade:
         self.stages[0] = sounds.encode([etymon for etymon, _ in pairs], width)
         self.etyma = np.unique(self.stages[0], axis=0, return_inverse=True)[1].ravel()
         self.touched = np.zeros((MOST_LAWS + 1, len(pairs)), bool)
-        self._holds = np.zeros(
-            (MOST_LAWS + 2, len(pairs)), np.int64
-        )  # Each form's sounds, as bits.
+        self._holds = np.zeros((MOST_LAWS + 2, len(pairs)), np.int64)  # Sounds, as bits.
         self._ever_held = self._holds[-1]
         self.strictness = 1.0  # What share of its loss counts, for a word that a law would spoil.
         self.distances = np.zeros(len(pairs), np.int64)
@@ -130,9 +128,8 @@ class Cascade:
         """The source's sites in every so many words: what is around it, the word, the place."""
         if (key := (position, source, stride)) not in self._sites:
             codes, room, needs = np.array(source, np.int64), self._site_room, _bits(source)
-            words = np.flatnonzero(self._holds[self.order[position]] & needs == needs)[
-                ::stride
-            ].copy()
+            having = np.flatnonzero(self._holds[self.order[position]] & needs == needs)
+            words = having[::stride].copy()
             count = kernels.find_sites(self.forms(position), words, codes, self.sounds.kinds, room)
             self._sites[key] = room[:count].copy()
         return self._sites[key]
@@ -152,10 +149,8 @@ class Cascade:
     def _rederive(self, words: Ints, position: int) -> None:
         self._trials.clear()
         self._sites = {key: sites for key, sites in self._sites.items() if key[0] <= position}
-        past, laws = (
-            (self.stages, self._holds, self.touched),
-            (self._laws, self.order, position + 1),
-        )
+        past = self.stages, self._holds, self.touched
+        laws = self._laws, self.order, position + 1
         kernels.rederive(*past, words, *laws, *self._judging, self.distances)
 
     def _row(self, draft: Draft) -> Ints:

@@ -10,7 +10,7 @@ from soundshift.arrays import Bools, Floats, Ints
 from soundshift.comparative.laws.learning import kernels
 from soundshift.comparative.laws.learning.kernels import PLACES
 from soundshift.comparative.laws.learning.sounds import UNLESS_PRICE, Sounds, Test
-from soundshift.compiling import kernel
+from soundshift.compiling import lean_kernel
 
 type Tests = tuple[Test, ...]
 
@@ -147,7 +147,7 @@ class ConditionSearch:
         return self._tallies[tests]
 
 
-@kernel
+@lean_kernel
 def _best_tests(
     sites: Ints, gains: Floats, stops: Ints, by_code: Floats, prices: Floats, weight: float,
     inside: Floats, passes: Bools, totals: Floats, added: Floats, classes: Ints,

@@ -16,7 +16,8 @@ from soundshift.comparative.laws.learning.sounds import GAP_COST
 _LAW_PRICE, _SOUND_PRICE, _DISTANCE_PRICE = 1.0, 2.0, 2.0
 _MEMBER_SHARE = 0.6  # Of its own price, for a change that joins its kin in a law.
 _GAIN_THAT_DOUBLES_PRICES = 400
-_MOST_KIN, _OWN = 12, 1.3
+_MOST_KIN = 12
+_OWN = 1.3  # A change must be the rule in its own right, and not live off its kin.
 _WORDS_SAMPLED = 250
 LEAST_ETYMA = 2  # A change in one word alone is that word's history, and no law.
 
@@ -99,7 +100,6 @@ class Drafter:
         prices = _MEMBER_SHARE * np.array([self._shift_price(shift) for shift in sites])
         for _ in range(3):
             inside = everyone.sites.gains * everyone.passes(tests)
-            # A change must be the rule in its own right, and not live off its kin.
             totals = np.bincount(owner, np.minimum(inside, _OWN * inside), len(sites))
             chosen = tuple(compress(sites, totals > prices))
             if chosen == members or not chosen:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from soundshift.arrays import Bools, Floats, Ints
-from soundshift.compiling import inner, kernel
+from soundshift.compiling import inner, lean_kernel
 
 # What a condition can look at: a neighbour, the sound across a consonant or a vowel, the nearest
 # vowel, the number of vowels, each to the left and to the right; and if the syllable is closed,
@@ -173,7 +173,7 @@ def _distance(word: Ints, reflex: Ints, costs: Ints, row: Ints) -> int:
     return row[width]
 
 
-@kernel
+@lean_kernel
 def distances_after(
     forms: Ints, words: Ints, only: Ints, law: Ints, laws: Ints, order: Ints, kinds: Ints,
     reflexes: Ints, costs: Ints, scratch: Ints, found: Ints,
@@ -187,7 +187,7 @@ def distances_after(
             found[k] = _distance(word, reflexes[words[k]], costs, row)
 
 
-@kernel
+@lean_kernel
 def rederive(
     stages: Ints, holds: Ints, touched: Bools, words: Ints, laws: Ints, order: Ints, first: int,
     kinds: Ints, reflexes: Ints, costs: Ints, scratch: Ints, distances: Ints,
@@ -213,7 +213,7 @@ def rederive(
         distances[w] = _distance(word, reflexes[w], costs, scratch[2])
 
 
-@kernel
+@lean_kernel
 def gains_by_position(
     stages: Ints, holds: Ints, touched: Bools, words: Ints, law: Ints, laws: Ints, order: Ints,
     kinds: Ints, reflexes: Ints, costs: Ints, scratch: Ints, distances: Ints, losses: Floats,
@@ -252,7 +252,7 @@ def gains_by_position(
                 gains[step] += gain
 
 
-@kernel
+@lean_kernel
 def find_sites(forms: Ints, words: Ints, source: Ints, kinds: Ints, sites: Ints) -> int:
     """Fill a row for each place where the source stands: its surroundings, word and position."""
     count, span = 0, len(source)

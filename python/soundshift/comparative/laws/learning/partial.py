@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from soundshift.comparative.laws.learning.cascade import Cascade, Draft, Shift
+from soundshift.comparative.laws.learning.cascade import Cascade, Codes, Draft, Shift
 from soundshift.comparative.laws.learning.drafting import Candidate, Drafter
+from soundshift.comparative.laws.learning.narrowing import narrowed
 from soundshift.comparative.laws.learning.proposals import Proposals
 from soundshift.comparative.laws.learning.sounds import GAP_COST
 
@@ -69,11 +70,13 @@ def partial_laws(cascade: Cascade, proposals: Proposals, most: int) -> list[Cand
 
 def _through_later_laws(cascade: Cascade, drafter: Drafter, found: Candidate) -> Candidate:
     """`t > d` rather than `t > ð`, where a law goes on to turn `d` into `ð`."""
-    for slot in cascade.slots():
-        origins = {outcome: source for source, outcome in cascade.drafts[slot].shifts[::-1]}
-        shifts = tuple((a, origins.get(b, b) if b else b) for a, b in found.draft.shifts)
-        if shifts != found.draft.shifts and all(a != b for a, b in shifts):
-            draft = found.draft._replace(shifts=shifts)
-            fed = drafter.judged(draft, cascade.best_position(draft, 0))
-            found = fed if fed.worth > _NEARLY * found.worth else found
-    return found
+    steps = [shift for draft in cascade.drafts.values() for shift in draft.shifts]
+
+    def first_step(source: Codes, outcome: Codes) -> Shift:
+        ways = [outcome, *(a for a, b in steps if b == outcome and len(a) == 1 and a != source)]
+        return source, min(ways, key=lambda way: cascade.sounds.costs[source[0], way[0]])
+
+    draft = found.draft._replace(shifts=tuple(first_step(*each) for each in found.draft.shifts))
+    fed = drafter.judged(draft, cascade.best_position(draft, 0))
+    found = fed if fed.worth > _NEARLY * found.worth else found
+    return found._replace(draft=narrowed(cascade, found.draft, cascade.after(found.after)))

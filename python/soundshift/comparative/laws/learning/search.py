@@ -15,7 +15,8 @@ _LAST = -1
 _HOPE_PER_WORD = 5.0  # About what a word gains when one of its errors is mended.
 _ROUND_ENDS_AT = 0.5  # Of the first law's worth. Then the errors are read afresh.
 _SWEEP_GROWTH = 2.0  # The laws are revised each time that their number has grown so.
-_OVERSHOOT = 1.3
+_OVERSHOOT = 1.3  # Under a limit, more laws are found, and the least missed are dropped.
+# What a spoiled word counts for, and the least that a law must be worth: precise laws come first.
 _PASSES = ((3.0, 20), (1.0, 0))
 
 
@@ -34,8 +35,7 @@ class Search:
         # What each lead was worth when last tried, and on how many words.
         self._tried: dict[Lead, tuple[float, int]] = {}
 
-    def run(self, most: int | None) -> None:
-        most = min(most or MOST_LAWS, MOST_LAWS)
+    def run(self, most: int) -> None:
         ceiling, next_sweep = min(int(most * _OVERSHOOT) + 3, MOST_LAWS), 4.0
         for self.cascade.strictness, least in _PASSES:
             self._reviser.unsettle()

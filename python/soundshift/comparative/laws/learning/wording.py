@@ -20,6 +20,7 @@ from soundshift.comparative.laws.learning.cascade import Draft
 from soundshift.comparative.laws.learning.sounds import Sounds, Test
 from soundshift.phonology.natural import (
     CONSONANT,
+    TONE,
     VOWEL,
     NaturalClass,
     features_of,
@@ -89,6 +90,8 @@ def _conditions(tests: Sequence[Test], sounds: Sounds, of_vowels: bool) -> tuple
                 (barred if unless else named).append(whole)
                 continue
             side, terms = int(bool(whole.right)), whole.right or whole.left[::-1]
+            if TONE not in sounds.names:
+                terms = tuple(Term(tuple(s for s in t if s != TONE), times) for t, times in terms)
         else:
             terms = (*_BETWEEN[place - side], Term(any_of))
         if unless and (opposite := _opposite(terms, sounds)):
@@ -112,7 +115,7 @@ def _opposite(terms: Outwards, sounds: Sounds) -> Outwards:
     if terms == (CONSONANTS, EDGE):
         return CONSONANTS, A_VOWEL
     kinds = {VOWEL, CONSONANT, BOUNDARY}
-    has_tones = NaturalClass("T") in sounds.names
+    has_tones = TONE in sounds.names
     if len(terms) > 1 or not kinds > {*terms[0].any_of} or terms == (EDGE,) or has_tones:
         return ()
     return (

@@ -1,5 +1,8 @@
 """Lists as people type them, and as spreadsheets save them."""
 
+import shutil
+from pathlib import Path
+
 import pandas as pd
 import pytest
 
@@ -53,3 +56,10 @@ def test_an_atlas_in_any_order_of_columns(step, north):
     atlas = atlas.assign(lat=north, lon="8.25").iloc[:, ::step]
     assert sorted(rows_of(atlas)) == ROWS
     assert read_words(atlas).languages["Bel"].latitude == 46.5
+
+
+def test_a_clone_from_lexibank_is_named_by_its_top_folder(tmp_path):
+    dataset = Path(__file__).with_name("faults") / "r9-declared-null"
+    shutil.copytree(dataset, tmp_path / "cldf")
+    (tmp_path / "metadata.json").write_text('{"title": "Not CLDF"}')
+    assert rows_of(tmp_path) == rows_of(dataset)

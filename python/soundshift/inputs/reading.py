@@ -118,7 +118,8 @@ def _located(data: Data, family: bool) -> Path | pd.DataFrame:
         raise InputError(f"There is no file {path}. DATA is {EXAMPLE}, {CDIAL} or a file's path.")
     if not path.is_dir():
         return path
-    metadata = [*path.glob("*metadata.json"), *path.glob("cldf/*metadata.json")]
+    # A clone from Lexibank also has a metadata.json of another kind, beside its cldf folder.
+    metadata = [*path.glob("cldf/*metadata.json")] or [*path.glob("*metadata.json")]
     if not metadata and (path / "forms.csv").exists() and not (path / "run.json").exists():
         return path
     if len(metadata) != 1:

@@ -21,7 +21,7 @@ import soundshift
 from measuring import SOUNDSHIFT, measure
 from soundshift import inputs, progress
 from soundshift.comparative.cognates import SURE, cluster, find_cognates, synonyms_in
-from soundshift.comparative.cognates.evidence import weigh
+from soundshift.comparative.cognates.evidence import WEIGHTS, weigh
 
 
 def overlaps(found, gold):
@@ -37,13 +37,30 @@ def b_cubed(found, gold):
     return {"precision": precision, "recall": recall, "F": 2 / (1 / precision + 1 / recall)}
 
 
+def judged_words(path):
+    return [word for word in inputs.read_words(path).words if word.cognate_set and word.segments]
+
+
+def with_strangers(words):
+    """A quarter of the words give way to one of their language's others, which is in no set."""
+    random, own = np.random.default_rng(0), pd.DataFrame(words).groupby("language").indices
+    return [
+        w._replace(segments=words[random.choice(own[w.language])].segments, cognate_set=f"new {k}")
+        if random.random() < 0.25
+        else w
+        for k, w in enumerate(words)
+    ]
+
+
 class Case:
-    def __init__(self, path):
-        words = [word for word in inputs.read_words(path).words if word.cognate_set]
+    def __init__(self, words):
         order, self.pairs, inventory = synonyms_in(words)
         self.evidence, self.family = weigh(self.pairs, inventory)
         self.gold = pd.factorize(pd.Series([(w.concept, w.cognate_set) for w in words]))[0][order]
         self.cognate = self.gold[self.pairs.first] == self.gold[self.pairs.second]
+
+    def score(self, weights):
+        return b_cubed(cluster(self.pairs, self.evidence, self.family, weights)[0], self.gold)["F"]
 
 
 def fitted_weights(cases):
@@ -56,22 +73,27 @@ def fitted_weights(cases):
 
 
 def accuracy(lists, folder):
-    cases = {path.stem: Case(path) for path in [*lists, folder / "cldf" / "saenkoromance"]}
+    """The lists hold no word that stands alone, so each is also tried with some."""
+    words = {path.stem: judged_words(path) for path in [*lists, folder / "cldf" / "saenkoromance"]}
+    cases = {name: Case(each) for name, each in words.items()}
+    whole = Case(judged_words(folder / "cldf" / "walworthpolynesian"))
     rows = {}
-    for name, case in cases.items():
-        weights = fitted_weights([other for other in cases.values() if other is not case])
+    for name, case in [*cases.items(), ("walworthpolynesian, whole", whole)]:
+        weights = fitted_weights([cases[other] for other in cases if other not in name])
         sets, probability = cluster(case.pairs, case.evidence, case.family, weights)
         own, _, both = overlaps(sets, case.gold)
         misplaced = both - 1 < (own - 1) / 2
         rows[name] = b_cubed(sets, case.gold) | {
-            "F, as shipped": b_cubed(cluster(case.pairs, case.evidence, case.family)[0], case.gold)[
-                "F"
-            ],
+            "F, as shipped": case.score(WEIGHTS),
             "F, a set a concept": b_cubed(case.pairs.concept, case.gold)["F"],
             "doubtful": (probability < SURE).mean(),
             "wrong if so": misplaced[probability < SURE].mean(),
             "if not": misplaced[probability >= SURE].mean(),
         }
+        if name in cases:
+            diluted = Case(with_strangers(words[name]))
+            rows[name]["F, with strangers"] = diluted.score(weights)
+            rows[name]["a set a concept, then"] = b_cubed(diluted.pairs.concept, diluted.gold)["F"]
     table = pd.DataFrame(rows).T
     table["LexStat"] = pd.read_csv(folder / "lists" / "peers.csv", index_col=0)["lexstat_infomap_f"]
     table.loc["mean of lists"] = table[: len(lists)].mean()
@@ -111,6 +133,11 @@ def with_lexstat(path):
     lexstat = LexStat(str(path))
     lexstat.get_scorer(runs=1000)
     lexstat.cluster(method="lexstat", cluster_method="infomap", threshold=0.55, ref="found")
+    return [lexstat[key, "found"] for key in sorted(lexstat)]
+
+
+def with_soundshift(path):
+    return soundshift.cognates(path).table.sort_values("word_id", key=pd.to_numeric)["cognate_set"]
 
 
 def large_list(path, languages=200, concepts=200):
@@ -142,11 +169,17 @@ def times(lists, _):
     with tempfile.TemporaryDirectory() as scratch:
         large_list(path := Path(scratch, "large.csv"))
         print("200 by 200:", measure(SOUNDSHIFT, "cognates", path, "--out", Path(scratch, "out")))
+    rows = {}
     for path in lists:
-        for name, run in {"soundshift": soundshift.cognates, "LexStat": with_lexstat}.items():
-            began = time.perf_counter()
-            run(path)
-            print(f"{path.stem}, {name}: {time.perf_counter() - began:.1f} s")
+        gold = pd.read_csv(path, sep="\t").sort_values("ID").groupby(["CONCEPT", "COGID"]).ngroup()
+        row = rows[path.stem] = {}
+        for name, run in {"soundshift": with_soundshift, "LexStat": with_lexstat}.items():
+            wall, cpu = time.perf_counter(), time.process_time()
+            found = run(path)
+            row[f"{name}, s"] = time.perf_counter() - wall
+            row[f"{name}, CPU s"] = time.process_time() - cpu
+            row[f"{name}, F"] = b_cubed(list(found), list(gold))["F"]
+    print(pd.DataFrame(rows).T.round(3).to_string())
 
 
 if __name__ == "__main__":

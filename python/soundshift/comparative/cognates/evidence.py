@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 from scipy.sparse.csgraph import connected_components
-from scipy.special import expit, logsumexp
+from scipy.special import expit, logit, logsumexp
 
 from soundshift.alignment.pairwise import PAIRS_TO_LEARN_FROM, batches, learn
 from soundshift.alignment.scores import GAP_CODE, phonetic_scores
@@ -14,19 +14,23 @@ from soundshift.progress import step
 
 # The log odds of cognacy. A logistic regression, from `benchmarks/cognates.py`.
 WEIGHTS = {
-    "base": 0.97,
-    "likeness": 0.52,
-    "regularity": 0.47,
-    "early gaps": -0.23,
-    "shorter word": -1.53,
-    "better rival": -1.33,
-    "same language": -3.79,
+    "base": -0.05,
+    "likeness": 0.45,
+    "regularity": 0.43,
+    "early gaps": -0.2,
+    "shorter word": -1.45,
+    "better rival": -1.29,
+    "same language": -3.64,
+    "cognates in the languages": 0.96,
+    "cognates in the concept": 0.35,
+    "look-alikes in the languages": -0.98,
 }
 
 _LIKELY = 2.0  # So many standard deviations above chance, a pair is evidence of correspondences.
 _FADING = 0.75  # Each sound counts for this much of the one before: endings are often affixes.
 _PRIOR_COLUMNS = 0.5
 _CLEAR_RIVAL = 3.0
+_PRIOR_PAIRS, _LEAST_SHARE = 20, 0.03  # What holds a share to the whole list's, and off 0 and 1.
 # In related languages some such share of the pairs is cognate, with p-values from Beta(shape, 1).
 _COGNATE_SHARES, _SHAPE = (0.1, 0.2, 0.4, 0.8), 0.3
 _LEAST_P = 0.002  # The far tail of chance is known too poorly for one pair to link two languages.
@@ -40,10 +44,10 @@ def weigh(pairs: Synonyms, inventory: Inventory) -> tuple[dict[str, Floats], Int
         scores = _learned_scores(pairs, inventory)
         z, p = pairs.likeness(scores)
     regularity, early_gaps = np.zeros((2, len(z)), np.float32)
+    alike, unlike = expit(2 * (z - _LIKELY)), expit(-3 * z)
     with step("Finding regular correspondences", len(z)) as progress:
         for at in filter(len, members_of(pairs.language[pairs.first])):
-            weights = expit(2 * (z[at] - _LIKELY))
-            regularity[at], early_gaps[at] = _correspondences(pairs.subset(at), weights, scores)
+            regularity[at], early_gaps[at] = _correspondences(pairs.subset(at), alike[at], scores)
             progress.advance(len(at))
     shorter = np.minimum(pairs.lengths[pairs.first], pairs.lengths[pairs.second])
     evidence = {
@@ -54,6 +58,11 @@ def weigh(pairs: Synonyms, inventory: Inventory) -> tuple[dict[str, Floats], Int
         "shorter word": np.log(shorter, dtype=np.float32),
         "better rival": _lead_of_rival(pairs, z),
         "same language": pairs.language[pairs.first] == pairs.language[pairs.second],
+        # Half of the chance pairs lie below chance's mean, and few cognates do.
+        "cognates in the languages": _log_odds_among(pairs.language_pair, 1 - 2 * unlike),
+        "cognates in the concept": _log_odds_among(pairs.concept[pairs.first], 1 - 2 * unlike),
+        # Where cognates tend to be obvious, a faint likeness is worth less.
+        "look-alikes in the languages": _log_odds_among(pairs.language_pair, alike),
     }
     return evidence, _families(pairs, p)
 
@@ -93,6 +102,14 @@ def _correspondences(pairs: Synonyms, weights: Floats, scores: Floats) -> tuple[
     gap = (above == GAP_CODE) | (below == GAP_CODE)
     regularity = pmi * ~gap * _FADING ** np.mean(position, axis=0)
     return np.bincount(pair, regularity), np.bincount(pair, gap * _FADING ** np.min(position, 0))
+
+
+def _log_odds_among(group: Ints, values: Floats) -> Floats:
+    """Of the mean value of the other pairs in each pair's group."""
+    totals = np.bincount(group, values) + _PRIOR_PAIRS * values.mean()
+    sizes = np.bincount(group) + _PRIOR_PAIRS - 1
+    means = (totals.astype(np.float32)[group] - values) / sizes.astype(np.float32)[group]
+    return logit(means.clip(_LEAST_SHARE, 1 - _LEAST_SHARE))
 
 
 def _lead_of_rival(pairs: Synonyms, z: Floats) -> Floats:

@@ -25,7 +25,7 @@ MAX_FILE_BYTES = 1_000_000
 
 _SUPPORT = re.compile(r"[\d.]+(e[-+]?\d+)?%?(/[\d.]+(e[-+]?\d+)?%?)*", re.I)
 _GLOTTOLOG = re.compile(r"(.*?) ?\[([a-z0-9]{4}\d{4})\](\[\w{3}\])?(-l-)?")
-_BACKSLASH = (
+BACKSLASH = (
     "\ue000"  # Stands in for it: the parser would take it for an escape, as Newick does not.
 )
 
@@ -80,7 +80,7 @@ def _newick_in(text: str, where: str) -> str:
     from commonnexus import Nexus
 
     try:
-        block = Nexus(text.strip().replace("\\", _BACKSLASH)).TREES
+        block = Nexus(text.strip().replace("\\", BACKSLASH)).TREES
         trees = block.trees if block else []
         roots = [block.translate(each.newick) if block.TRANSLATE else each.newick for each in trees]
     except (ValueError, AssertionError, KeyError, AttributeError, StopIteration) as error:
@@ -90,7 +90,7 @@ def _newick_in(text: str, where: str) -> str:
 
 def _parse(text: str, where: str, languages: Languages) -> list[Tree]:
     try:
-        tokens = newick.NewickString(text.strip().replace("\\", _BACKSLASH))
+        tokens = newick.NewickString(text.strip().replace("\\", BACKSLASH))
         depth = max((token.level for token in tokens), default=0)
         # The parser recurses, so depth is checked on the flat list of tokens.
         parts = [] if depth > MAX_DEPTH else list(tokens.iter_subtrees(strip_comments=True))
@@ -132,7 +132,7 @@ def _named(root: newick.Node, where: str, languages: Languages) -> Tree:
 
 def _without_support(nodes: Sequence[newick.Node], languages: Languages) -> list[str]:
     """Numbers on inner nodes are support, unless each is a language and not among the leaves."""
-    labels = [(node.unquoted_name or "").replace(_BACKSLASH, "\\") for node in nodes]
+    labels = [(node.unquoted_name or "").replace(BACKSLASH, "\\") for node in nodes]
     leaves = {label for node, label in zip(nodes, labels, strict=True) if node.is_leaf}
     numbers = [
         at for at, node in enumerate(nodes) if node.descendants and _SUPPORT.fullmatch(labels[at])

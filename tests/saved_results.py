@@ -86,14 +86,20 @@ def synthetic_reconstruction(west="West"):
         ("Old", west, 0.8, 12.0, 2, "t > d / V _ V", "p a t a > p a d a"),
         ("Old", "East", 0.7, 31.0, 1, "m > ∅ / u _ #", "l u m > l u"),
     ]
-    forms = [("1", "Old", "l u m", 0.7, 1), ("1", "Old", "l u", 0.2, 2)]
+    forms = [("1", "Old", "l u m", 0.7, 1, "l u m|∅"), ("1", "Old", "l u", 0.2, 2, "")]
+    patterns = [(1, "t", west, "d", 12, "p a d a"), (1, "t", "East", "t", 9, "p a t a")]
+    irregular = [("1", west, "l o", 2, "u", "u", "o")]
     return Reconstruction(
-        _table(forms, "cognate_set language segments probability rank"),
+        _table(forms, "cognate_set language segments probability rank doubts"),
         _table(rules, "parent child probability count rank rule example"),
         _table(steps, "cognate_set language parent segments status parent_aligned aligned changes"),
         _table([], "word_id reason"),
         tree,
         {"data": "family"},
+        _table(patterns, "pattern proto language reflex count examples"),
+        _table(irregular, "cognate_set language segments pattern proto expected found"),
+        _table([("1", "Old", "l u m|∅", 3.0)], "cognate_set language doubts bears_on"),
+        _table([("1", "light"), ("2", "foot")], "COGID CONCEPT"),
     )
 
 
@@ -103,7 +109,24 @@ def synthetic_ranking():
         ("((A,C),B);", -130.0, 1.0, -30.0, 1.4, 0.01),
     ]
     table = _table(rows, "newick log_lik se log_ratio log_ratio_se support")
-    return TreeRanking(table, _table([], "word_id reason"), {"data": "family"})
+    shared = [("sound", "p > f", 20, "p a > f a"), ("word", "hand: set 7", 2, "l i m a")]
+    innovations = _table(
+        [("node1", "A, B", np.nan, *row) for row in shared],
+        "clade languages support kind innovation count example",
+    )
+    return TreeRanking(table, _table([], "word_id reason"), {"data": "family"}, innovations)
+
+
+def inferred_tree():
+    """As `trees` gives it when it searches."""
+    ranking = synthetic_ranking()
+    text = "(((A:0.1,'B\\ b':0.2)0.95:0.2,C:0.4)0.55:0.1,D:0.5);"
+    return replace(
+        ranking,
+        table=ranking.table[:1].assign(newick=text, source="search"),
+        innovations=ranking.innovations.assign(support=0.95),
+        details={"data": "family", "root": {"by": "changes", "probability": 0.4}},
+    )
 
 
 def _table(rows, columns):

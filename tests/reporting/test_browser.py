@@ -15,6 +15,7 @@ import soundshift
 from firefox import FIREFOX, firefox
 from planted import fit_around
 from saved_results import (
+    inferred_tree,
     save_comparison,
     synthetic_fit,
     synthetic_ranking,
@@ -123,7 +124,7 @@ def test_every_section_and_figure_is_there(page):
     assert page.locator("nav a").all_text_contents() == [
         *("Summary", "Map", "Hierarchy", "Admixture", "Components", "Support", "Map of a change"),
         *("Likely loans", "Relevance", "Checks", "Diagnostics", "Comparison", "Words"),
-        *("Derivations", "Rules", "Forms", "Trees"),
+        *("Derivations", "Correspondences", "Rules", "Forms", "Trees", "Subgroups"),
     ]
     widths = page.evaluate("[...document.images].map(image => image.naturalWidth)")
     assert len(widths) == 10 and min(widths) > 0
@@ -314,3 +315,52 @@ def test_a_derivation_is_drawn_on_the_tree(page):
         "A",
         "B",
     ]
+
+
+def test_a_reconstruction_shows_its_correspondences_and_its_doubts(page):
+    patterns = page.locator("#correspondences-1 table").first
+    shown = dict(
+        zip(*(patterns.locator(tag).all_text_contents() for tag in ("th", "td")), strict=True)
+    )
+    assert (shown["Proto"], shown[MARKUP], shown["East"], shown["Words"]) == ("*t", "d", "t", "12")
+    forms = page.locator("#forms-1 table").first
+    assert (column(forms, 2), column(forms, 7)) == (["light"] * 2, ["l u m|∅", ""])
+
+
+def test_an_inferred_tree_is_drawn_to_scale_with_its_support_and_innovations(opened, tmp_path):
+    page, _ = opened
+    page.goto(soundshift.report(inferred_tree(), out=tmp_path).path.as_uri())
+    assert "A tree with 1 supported subgroup." in page.locator("#summary").text_content()
+    assert "The root is a guess" in page.locator("#trees-1 .lead").text_content()
+    tips = page.locator("#trees-1 .tip:not(:empty)")
+    assert tips.all_text_contents() == ["A", "B\\ b", "C", "D"]
+    ruler = page.locator(".ruler")
+    start, unit = ruler.bounding_box()["x"], ruler.bounding_box()["width"]
+    depths = [
+        (tip.bounding_box()["x"] - start) / unit * float(ruler.text_content()) for tip in tips.all()
+    ]
+    assert depths == pytest.approx([0.4, 0.5, 0.5, 0.5], abs=0.005)
+    assert page.locator(".support").all_text_contents() == ["55", "95"]
+    assert page.locator(".support.weak").all_text_contents() == ["55"]
+    card = page.locator("#subgroups-1 .card").text_content()
+    assert all(said in card for said in ("support 95%", "A, B", "p > f", "lima hand: set 7"))
+
+
+@pytest.mark.parametrize(
+    ("law", "query", "found"),
+    [
+        ("p t k > b d ɡ / V _ V", "t > d", True),
+        ("p t k > b d ɡ / V _ V", "t > b", False),
+        ("{a e} > i unless _ C[coronal]", "e > i", True),
+        ("sometimes u > ∅ / _ # or # _ and C _", "u > 0 / # _", True),
+        ("u > ∅ / _ # unless k _", "u > 0 / k _", False),
+        ("e > je / stressed", "e > je", True),
+    ],
+)
+def test_a_law_is_found_by_any_change_that_it_states(opened, everything, law, query, found):
+    page, _ = opened
+    if page.url != everything:
+        page.goto(everything)
+    search = """([law, query]) =>
+        new Finder([{kind: "long", values: [law], codes: [0]}]).find([0], query).length"""
+    assert page.evaluate(search, [law, query]) == found

@@ -104,3 +104,18 @@ def test_other_results_and_a_users_own_page_are_refused(tmp_path):
     (save_comparison(tmp_path / "compare") / "report.html").write_text("mine")
     with pytest.raises(soundshift.InputError, match="will not be overwritten"):
         soundshift.report(tmp_path / "compare")
+
+
+def test_reconstructed_etyma_are_starred_and_owned_up_to():
+    fit = synthetic_fit(words=60)
+    assert "were reconstructed" not in soundshift.report(fit).html
+    words = fit.dataset.words
+    guessed = words.assign(reconstructed=words.index < 2)
+    page = soundshift.report(replace(fit, dataset=replace(fit.dataset, words=guessed))).html
+    assert "The etyma of 2 of the 60 words were reconstructed." in page
+    assert f'"*{words["etymon"][0]}"' in page
+
+
+def test_a_name_with_a_backslash_is_read_back_from_its_own_tree(tmp_path):
+    synthetic_reconstruction(west="West\\ End\\").write(tmp_path)
+    assert "Old → West\\ End\\</h3>" in soundshift.report(tmp_path).html

@@ -80,14 +80,16 @@ class CognatesView:
 
     def words(self) -> list[Encoded]:
         """By concept, with the largest set first."""
-        table = self.result.table.assign(size=-self.sizes)
+        table = self.result.table.assign(
+            size=-self.sizes, aligned=self.result.wordlist["ALIGNMENT"]
+        )
         table = table.sort_values(["concept", "size", "cognate_set"], kind="stable")
         status = table["doubtful"].map({True: "doubtful", False: "likely"})
         return searchable(
             Column("Concept", table["concept"], menu=True),
             Column("Set", table["cognate_set"]),
             Column("Language", table["language"], menu=True),
-            Column("Form", table["segments"], "ipa"),
+            Column("Form", table["aligned"], "aligned"),
             Column("Member", status.mask(table["size"] == -1, "alone"), menu=True),
             Column("Probability", table["probability"], "probability"),
         )

@@ -45,6 +45,12 @@ class FitView:
     def suspects(self) -> pd.DataFrame:
         return saved_table(self.meaning, "loans")
 
+    @cached_property
+    def reconstructed(self) -> pd.Series:
+        """By word ID, whether the etymon is the program's own guess."""
+        words = self.meaning.observed.words.set_index("word_id")
+        return words.reindex(columns=["reconstructed"])["reconstructed"].astype(str) == "True"
+
     @property
     def two_scales(self) -> bool:
         return has_two_scales(self.shown.fit)
@@ -88,7 +94,7 @@ class FitView:
         columns = searchable(
             Column("ID", ids),
             Column("Language", observed.words["language"].map(self._name), menu=True),
-            Column("Etymon", _without_gaps(observed.words["etymon"]), "ipa"),
+            self._etyma(ids, _without_gaps(observed.words["etymon"])),
             Column("Reflex", _without_gaps(observed.words["reflex"]), "ipa"),
             self._components("Component", likeliest["component"]),
             Column("Probability", likeliest["probability"], "probability"),
@@ -114,13 +120,16 @@ class FitView:
 
     def loans(self) -> list[Encoded]:
         loans = self.suspects
+        kinds = loans["kind"].mask(
+            loans["morpheme"] != "", loans["kind"] + ": " + loans["morpheme"]
+        )
         return searchable(
             Column("Rank", loans["rank"], "count"),
             Column("Language", loans["language"].map(self._name), menu=True),
-            Column("Etymon", loans["etymon"], "ipa"),
+            self._etyma(loans["word_id"], loans["etymon"]),
             Column("Reflex", loans["reflex"], "ipa"),
-            Column("Kind", loans["kind"], menu=True),
-            Column("Probability", loans.get("probability", loans["score"]), "probability"),
+            Column("Kind", kinds, menu=True),
+            Column("Probability", loans["probability"], "probability"),
             Column("Given away by", loans["rule"], "ipa"),
             Column("Usual", loans["expected"], "ipa"),
             self._components("Source", loans["source_component"]),
@@ -153,6 +162,10 @@ class FitView:
     @cached_property
     def _colours(self) -> list[str]:
         return self.recurrence["colour"].tolist()
+
+    def _etyma(self, ids: pd.Series, forms: pd.Series) -> Column:
+        starred = ids.map(self.reconstructed).astype(bool)
+        return Column("Etymon", forms.mask(starred, "*" + forms), "ipa")
 
     def _components(self, title: str, numbers: pd.Series) -> Column:
         return Column(title, numbers.astype("Int64"), "component", True, self._colours)

@@ -13,7 +13,7 @@ class Column(NamedTuple):
 
     title: str
     values: Any
-    kind: Literal["text", "ipa", "long", "count", "probability", "component"] = "text"
+    kind: Literal["text", "ipa", "long", "aligned", "count", "probability", "component"] = "text"
     menu: bool = False
     colours: Sequence[str] = ()  # of components 1, 2 and so on
 

@@ -10,8 +10,11 @@ from soundshift.edits.saved import Reconstruction, TreeRanking
 from soundshift.reporting.checked import CheckedFit
 from soundshift.reporting.web.comparative_views import CognatesView, LawsView
 from soundshift.reporting.web.fit_view import FitView
+from soundshift.reporting.web.tree_views import drawable
+from soundshift.storage.folder import Record
 
 SIGNIFICANT = 0.05
+FIRM = 0.7  # The support from which a branch is commonly believed.
 
 Finding = tuple[str, str]  # a headline, and what it rests on
 
@@ -19,13 +22,17 @@ Finding = tuple[str, str]  # a headline, and what it rests on
 def fit_findings(view: FitView) -> Iterator[Finding]:
     if notes := view.shown.fit.run.get("notes"):
         yield "Take care.", " ".join(notes)
+    yield from _inferred(view)
     yield from _groups(view)
     yield _prediction(view.checked)
     yield _geography(view.checked)
     kinds = view.suspects["kind"].value_counts()
     if kinds.any():
-        listed = ", ".join(f"{number:,} as {kind}" for kind, number in kinds.items())
-        yield f"{counted(kinds.sum(), 'word')} to look at again.", f"They are listed, {listed}."
+        yield (
+            f"{counted(kinds.get('loan', 0), 'likely loan')}.",
+            f"Also listed: {counted(kinds.get('irregular', 0), 'irregular word')}, and "
+            f"{kinds.get('morphology', 0):,} with a lost or added part.",
+        )
 
 
 def failed_null_checks(comparisons: Iterable[Comparison]) -> Iterator[Finding]:
@@ -75,8 +82,14 @@ def reconstruction_findings(result: Reconstruction) -> Iterator[Finding]:
     if len(best):
         yield (
             f"{counted(len(best), 'form')} reconstructed.",
-            f"The model gives its first candidate more than an even chance for "
-            f"{(best['probability'] > 0.5).mean():.0%} of them.",
+            f"By the model's own estimate, {best['probability'].mean():.0%} are exactly right. "
+            + rooting(result.details),
+        )
+    if len(patterns := result.correspondences):
+        breaking = len(result.irregular.drop_duplicates(["cognate_set", "language"]))
+        yield (
+            f"{counted(patterns['pattern'].nunique(), 'recurring correspondence')}.",
+            f"The data has {counted(breaking, 'word')} at odds with them.",
         )
     if len(rules):
         top = rules.loc[rules["count"].idxmax()]
@@ -88,7 +101,17 @@ def reconstruction_findings(result: Reconstruction) -> Iterator[Finding]:
 
 def ranking_findings(result: TreeRanking) -> Iterator[Finding]:
     if len(result.table) == 1:
-        yield "One tree was scored.", "There is no other to hold it against."
+        support = [s for s in drawable(result.table["newick"][0])["support"] if s is not None]
+        if result.details.get("options", {}).get("tree"):
+            yield "One tree was scored.", "There is no other to hold it against."
+        else:
+            firm = sum(each >= FIRM for each in support)
+            yield (
+                f"A tree with {counted(firm, 'supported subgroup')}.",
+                f"{len(support) - firm} more have support under {FIRM:.0%}. "
+                * (firm < len(support))
+                + rooting(result.details),
+            )
         return
     second = result.table.iloc[1]
     lead, error = abs(second["log_ratio"]), second["log_ratio_se"]
@@ -104,6 +127,15 @@ def ranking_findings(result: TreeRanking) -> Iterator[Finding]:
     )
 
 
+def rooting(details: Record) -> str:
+    """How far to trust the root, if it was inferred."""
+    if (chance := details.get("root", {}).get("probability")) is None:
+        return ""
+    if chance > 0.5:
+        return f"By the direction of the sound changes, the root has probability {chance:.0%}."
+    return f"The root is a guess, with probability {chance:.0%}: give an outgroup if you know one."
+
+
 def tree_name(row: pd.Series) -> str:
     """Its file, or else the tree itself."""
     source = row.get("source", "given")
@@ -114,6 +146,18 @@ def tree_name(row: pd.Series) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _inferred(view: FitView) -> Iterator[Finding]:
+    if view.shown.fit.run.get("options", {}).get("cognates") == "found":
+        yield "The cognate sets were found by the program.", "Review them in cognates.csv."
+    if (guessed := view.reconstructed).any():
+        yield (
+            f"The etyma of {'all' if guessed.all() else f'{guessed.sum():,} of the'} "
+            f"{counted(len(guessed), 'word')} were reconstructed.",
+            "The tables star them. A change from such an etymon may have run the other way, so "
+            "review them in wordlist.tsv before you call it an innovation.",
+        )
 
 
 def _groups(view: FitView) -> Iterator[Finding]:

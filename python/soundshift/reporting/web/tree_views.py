@@ -3,15 +3,18 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import newick
 import pandas as pd
 
 from soundshift.edits.saved import Reconstruction, TreeRanking
-from soundshift.reporting.web.searchable import Column, searchable
+from soundshift.inputs.trees import BACKSLASH
+from soundshift.reporting.web.searchable import Column, Encoded, searchable
 
 RULES_PER_EDGE = 6
+MOST_COLUMNS = 10  # More languages than this would not fit across a printed page.
 TREES_DRAWN = 3
 
 
@@ -21,16 +24,58 @@ class ReconstructionView:
 
     def tree(self) -> dict[str, Any]:
         tree = self.result.tree
-        return {"names": tree.names, "parents": tree.parents, "support": [None] * len(tree.names)}
+        return {"names": tree.names, "parents": tree.parents}
 
-    def edges(self) -> Iterator[tuple[str, str, pd.DataFrame]]:
-        """Parent, child and top rules of each edge that has any, from the root down."""
+    def edges(self) -> Iterator[tuple[str, str, list[str], pd.DataFrame]]:
+        """Parent, child, the languages below and the top rules of each edge that has any."""
         tree, by_child = self.result.tree, dict(iter(self.result.rules.groupby("child")))
+        clades = tree.clades(tree.leaves)
         for child, parent in zip(tree.names[1:], tree.parents[1:], strict=True):
             if child in by_child:
-                yield tree.names[parent], child, by_child[child].nsmallest(RULES_PER_EDGE, "rank")
+                top = by_child[child].nsmallest(RULES_PER_EDGE, "rank")
+                yield tree.names[parent], child, sorted(clades[child] - {child}), top
 
-    def rules(self) -> list[dict[str, Any]]:
+    def correspondences(self) -> list[Encoded]:
+        """A row for each pattern, with a column for each language if they are few."""
+        table = self.result.correspondences
+        heads = table.loc[table.groupby("pattern")["count"].idxmax()].set_index("pattern")
+        examples = heads["examples"].str.replace(" ", "").str.replace(";", ", ")
+        languages = [name for name in self.result.tree.names if name in set(table["language"])]
+        if len(languages) <= MOST_COLUMNS:
+            grid = table.pivot(index="pattern", columns="language", values="reflex")
+            reflexes = [Column(name, grid[name], "ipa") for name in languages]
+        else:
+            reflexes = [Column("Reflexes", table.groupby("pattern").apply(_by_reflex), "long")]
+        return searchable(
+            Column("Pattern", heads.index, "count"),
+            Column("Proto", "*" + heads["proto"], "ipa", menu=True),
+            *reflexes,
+            Column("Words", heads["count"], "count"),
+            Column("Examples", heads["language"] + "; " + examples, "long"),
+        )
+
+    def irregular(self) -> list[Encoded]:
+        table = self.result.irregular
+        return searchable(
+            *self._named(table["cognate_set"]),
+            Column("Language", table["language"], menu=True),
+            Column("Form", table["segments"], "ipa"),
+            Column("Pattern", table["pattern"], "count"),
+            Column("Proto", "*" + table["proto"], "ipa", menu=True),
+            Column("Expected", table["expected"], "ipa"),
+            Column("Found", table["found"], "ipa"),
+        )
+
+    def settle(self) -> list[Encoded]:
+        table = self.result.settle
+        return searchable(
+            *self._named(table["cognate_set"]),
+            Column("Language", table["language"]),
+            Column("In doubt", table["doubts"], "ipa"),
+            Column("Attested forms", table["cognate_set"].map(self._attested), "long"),
+        )
+
+    def rules(self) -> list[Encoded]:
         rules = self.result.rules
         return searchable(
             Column("Edge", rules["parent"] + " → " + rules["child"], menu=True),
@@ -41,26 +86,25 @@ class ReconstructionView:
             Column("Example", rules["example"], "ipa"),
         )
 
-    def forms(self) -> list[dict[str, Any]]:
+    def forms(self) -> list[Encoded]:
         forms = self.result.forms
         return searchable(
-            Column("Cognate set", forms["cognate_set"]),
+            *self._named(forms["cognate_set"]),
             Column("Language", forms["language"], menu=True),
             Column("Rank", forms["rank"], "count", menu=True),
             Column("Form", forms["segments"], "ipa"),
             Column("Probability", forms["probability"], "probability"),
+            *([Column("In doubt", forms["doubts"], "ipa")] if "doubts" in forms else []),
         )
 
-    def sets(self) -> list[dict[str, Any]]:
+    def sets(self) -> list[Encoded]:
         """A row for each cognate set, from which the reader picks a derivation to see."""
-        steps = self.result.derivations
-        oldest = steps.drop_duplicates("cognate_set")
-        attested = steps[steps["status"] == "attested"].groupby("cognate_set")["segments"]
-        forms = attested.agg(lambda forms: ",  ".join(dict.fromkeys(forms)))
+        oldest = self.result.derivations.drop_duplicates("cognate_set")
+        forms = oldest["segments"].mask(oldest["status"] != "attested", "*" + oldest["segments"])
         return searchable(
-            Column("Cognate set", oldest["cognate_set"]),
-            Column("Oldest form", oldest["segments"], "ipa"),
-            Column("Attested forms", oldest["cognate_set"].map(forms), "long"),
+            *self._named(oldest["cognate_set"]),
+            Column("Oldest form", forms, "ipa"),
+            Column("Attested forms", oldest["cognate_set"].map(self._attested), "long"),
         )
 
     def derivations(self) -> dict[str, Any]:
@@ -68,6 +112,19 @@ class ReconstructionView:
         names = ("cognate_set", "language", "status", "segments", "parent_aligned", "aligned")
         columns = searchable(*(Column(name, steps[name]) for name in (*names, "changes")))
         return {"tree": self.tree(), "steps": columns}
+
+    def _named(self, sets: pd.Series) -> list[Column]:
+        """The sets' IDs, and their concepts if the data has any."""
+        words, ids = self.result.wordlist, Column("Cognate set", sets)
+        if words.empty or words["CONCEPT"].equals(own := words.get("ORIGINAL_SET", words["COGID"])):
+            return [ids]
+        return [ids, Column("Concept", sets.map(words["CONCEPT"].groupby(own).first()))]
+
+    @cached_property
+    def _attested(self) -> pd.Series:
+        steps = self.result.derivations.query("status == 'attested'")
+        forms = steps["segments"].str.replace(" ", "").groupby(steps["cognate_set"])
+        return forms.agg(lambda own: ", ".join(dict.fromkeys(own)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,15 +136,29 @@ class RankingView:
         for row in self.result.table.head(TREES_DRAWN).itertuples():
             yield row, drawable(row.newick)
 
+    def clades(self) -> Iterator[tuple[pd.Series, pd.DataFrame, pd.DataFrame]]:
+        """Each subgroup of the best tree that has innovations: its first row, laws and words."""
+        table = self.result.innovations
+        for _, rows in table.groupby("clade", sort=False) if len(table) else ():
+            yield rows.iloc[0], rows[rows["kind"] == "sound"], rows[rows["kind"] == "word"]
+
 
 def drawable(text: str) -> dict[str, Any]:
     """Newick text as lists, each parent before its children. A number at a fork is its support."""
-    nodes = list(newick.loads(text)[0].walk())
+    nodes = list(newick.loads(text.replace("\\", BACKSLASH))[0].walk())
     place = {id(node): at for at, node in enumerate(nodes)}
-    names = [node.unquoted_name or "" for node in nodes]
+    names = [(node.unquoted_name or "").replace(BACKSLASH, "\\") for node in nodes]
     support = [
         float(name) if node.descendants and re.fullmatch(r"[01]\.\d+", name) else None
         for node, name in zip(nodes, names, strict=True)
     ]
     parents = [place.get(id(node.ancestor), -1) for node in nodes]
-    return {"names": names, "parents": parents, "support": support}
+    lengths = [max(node.length, 0) for node in nodes]
+    return {"names": names, "parents": parents, "support": support, "lengths": lengths}
+
+
+def _by_reflex(pattern: pd.DataFrame) -> str:
+    """`t in A, B; k in C`, the commonest reflex first."""
+    languages = pattern.groupby("reflex")["language"].agg(list).items()
+    ranked = sorted(languages, key=lambda each: -len(each[1]))
+    return "; ".join(f"{reflex} in {', '.join(names)}" for reflex, names in ranked)

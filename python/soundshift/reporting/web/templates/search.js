@@ -1,21 +1,24 @@
-// Searches ignore case, spaces between segments, and the keyboard's lack of ɡ and ː.
+// Searches ignore case, the spaces and gaps between segments, and the keyboard's lack of ɡ and ː.
 function folded(text) {
-  const plain = text.normalize("NFD").toLowerCase().replace(/\s/g, "");
+  const plain = text.normalize("NFD").toLowerCase().replace(/(?<!\S)-(?!\S)|\s/g, "");
   return plain.replace(/ɡ/g, "g").replace(/ː/g, ":");
 }
 
 const wordsOf = (text) => text.split(/\s+/).filter(Boolean);
-const isText = (column) => ["text", "ipa", "long"].includes(column.kind);
+const isText = (column) => ["text", "ipa", "long", "aligned"].includes(column.kind);
 
-// `p t > b d / V _ V` as the changes that it states: [left, source, right, outcome].
+// `p t > b d / V _ V or # _` as the changes that it states: [left, source, right, outcome].
 function changesIn(text) {
-  return text.replace(/^sometimes |[{}]| \(\d+\)/g, "").split("; ").flatMap((rule) => {
-    const [, source, outcome, left = "", right = ""] = rule.match(/^(.*?) > (.*?)(?: \/ ?(.*?)_(.*))?$/) ?? [];
+  return text.replace(/^sometimes |[{}]| \(\d+\)| (and|unless) .*/g, "").split("; ").flatMap((rule) => {
+    const [, source, outcome, places = ""] = rule.match(/^(.*?) > (.*?)(?: \/(.*))?$/) ?? [];
     if (source === undefined) return [];
     const [from, to] = [source, outcome].map(wordsOf);
     const single = from.length === to.length || to.length === 1 ? from : [];
     const pairs = [[source, outcome], ...single.map((sound, at) => [sound, to[at] ?? to[0]])];
-    return pairs.map(([before, after]) => [left, before, right, after].map(folded));
+    return places.split(" or ").flatMap((place) => {
+      const [left, right = ""] = place.split("_");
+      return pairs.map(([before, after]) => [left, before, right, after].map(folded));
+    });
   });
 }
 

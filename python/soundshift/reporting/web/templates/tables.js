@@ -128,6 +128,7 @@ class SearchableTable {
     const value = column.values[column.codes[row]];
     if (value === undefined) return [];
     if (column.kind === "probability") return [value.toFixed(2)];
+    if (column.kind === "aligned") return value.split(" ").map((sound) => element("span", {}, sound));
     if (column.kind === "long") return value.split("; ").map((part) => element("div", {}, part));
     return [column.kind === "component" ? chip(value, column.colours[value - 1]) : String(value)];
   }

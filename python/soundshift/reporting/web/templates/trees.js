@@ -1,10 +1,11 @@
 // Nested lists, which the stylesheet joins with branches. A node without a label is left out.
-function drawTree({ names, parents }, label) {
+function drawTree({ names, parents, lengths = [] }, label) {
   const top = element("ul", { className: "tree" });
   const below = [];
   const items = names.map(label).map((content) => content && element("li", {}, content));
   items.forEach((item, node) => {
     if (!item) return;
+    item.style.setProperty("--length", lengths[node] ?? 0);
     let parent = parents[node];
     while (parent >= 0 && !items[parent]) parent = parents[parent];
     if (parent < 0) top.append(item);
@@ -17,7 +18,7 @@ function drawTree({ names, parents }, label) {
 function drawTopology(container) {
   const { tips = {}, ...tree } = embeddedData(container);
   const label = (name, node) => {
-    const support = tree.support[node];
+    const support = tree.support?.[node] ?? null;
     if (support !== null) {
       return element("span", { className: support < 0.7 ? "support weak" : "support" }, Math.round(100 * support));
     }
@@ -26,10 +27,21 @@ function drawTopology(container) {
     return element("span", { className: "tip" }, chip(full, colour), element("small", {}, ` ${component}`));
   };
   container.append(drawTree(tree, label));
+  const depths = [];
+  tree.lengths?.forEach((length, node) => depths.push(node && length + depths[tree.parents[node]]));
+  const deepest = Math.max(0, ...depths);
+  if (!deepest) return;
+  container.classList.add("to-scale");
+  container.style.setProperty("--deepest", deepest);
+  const unit = Number((deepest / 5).toPrecision(1));
+  const ruler = element("small", { className: "ruler" }, String(unit));
+  ruler.style.setProperty("--length", unit);
+  container.append(ruler);
 }
 
-// The form at one node, with what changed since its parent marked.
+// The form at one node, with what changed since its parent marked. A fork with no change is bare.
 function drawStep(step) {
+  if (step.status === "inferred" && step.parent_aligned && !step.changes) return element("span");
   const before = step.parent_aligned.split(" ");
   const after = (step.aligned || step.segments).split(" ");
   const sounds = after.flatMap((sound, at) => {

@@ -29,7 +29,7 @@ class Unrooted:
         """The neighbour-joining tree, less the branches that resampling does not support."""
         lengths = join_neighbours(distances)
         inner = [split for split in lengths if 1 < split.bit_count() < len(leaves) - 1]
-        shares = _transfer_support(inner, len(leaves), resampled) if inner else []
+        shares = _transfer_support(inner, len(leaves), resampled) if inner else np.empty(0)
         support = {s: float(p) for s, p in zip(inner, shares, strict=True) if p >= LEAST_SUPPORT}
         kept = {s: length for s, length in lengths.items() if s in support or s not in inner}
         return cls(leaves, kept, support)
@@ -78,23 +78,30 @@ def supported_tree(names: Sequence[str], distances: Floats, resampled: Iterable[
 
 
 def join_neighbours(distances: Floats) -> Splits:
-    """Neighbour joining (Saitou and Nei 1987)."""
-    count, table = len(distances), distances.astype(float)
+    """Neighbour joining that trusts the shorter distances more (BIONJ, Gascuel 1997)."""
+    count, both = len(distances), np.array([distances, distances], float)
     groups, lengths = [1 << leaf for leaf in range(count)], {}
     while (left := len(groups)) > 2:
+        table, variances = both
         spread = table.sum(axis=1) / (left - 2)
         criterion = table - spread[:, None] - spread
         np.fill_diagonal(criterion, np.inf)
         a, b = sorted(divmod(int(criterion.argmin()), left))
         lengths[groups[a]] = (table[a, b] + spread[a] - spread[b]) / 2
         lengths[groups[b]] = table[a, b] - lengths[groups[a]]
-        table[a] = table[:, a] = (table[a] + table[b] - table[a, b]) / 2
+        lean = (variances[b] - variances[a]).sum() / (left - 2) / max(variances[a, b], _NO_LENGTH)
+        share = min(max(0.5 + lean / 2, 0), 1)
+        joined = share * both[:, a] + (1 - share) * both[:, b]
+        joined[0] -= share * lengths[groups[a]] + (1 - share) * lengths[groups[b]]
+        joined[1] -= share * (1 - share) * variances[a, b]
+        joined[:, a] = 0
+        both[:, a] = both[:, :, a] = joined
         groups[a] |= groups[b]
         # The last group takes the place that fell free.
-        table[b], groups[b] = table[-1], groups[-1]
-        table[:, b] = table[:, -1]
-        table, groups = table[:-1, :-1], groups[:-1]
-    lengths[groups[-1]] = table[0, -1]
+        both[:, b], groups[b] = both[:, -1], groups[-1]
+        both[:, :, b] = both[:, :, -1]
+        both, groups = both[:, :-1, :-1], groups[:-1]
+    lengths[groups[-1]] = both[0, 0, -1]
     return {split_of(group, count): max(float(length), 0.0) for group, length in lengths.items()}
 
 

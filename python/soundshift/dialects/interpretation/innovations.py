@@ -33,7 +33,9 @@ class Innovations:
         self._names, changes = observed.languages["name"].to_numpy(), observed.changes
         of_language = membership(observed.word_language, len(self._names))
         counts = (of_language @ observed.counts).T.tocsr()
-        rules, shown, chances = [], [], []
+        rules = []
+        shown: list[Floats] = []
+        chances: list[Floats] = []
         for left, right in product(_statements(changes["left"]), _statements(changes["right"])):
             stated = changes.assign(left=left, right=right)
             context, own = (stated.groupby(parts).ngroup().to_numpy() for parts in (RULE[:3], RULE))
@@ -98,10 +100,11 @@ def _best_statements(table: pd.DataFrame) -> pd.DataFrame:
 def _statements(neighbours: pd.Series) -> list[pd.Series | str]:
     """A neighbouring sound left unsaid, as its kind, and as itself."""
     kinds = {
-        sound: sound if sound == BOUNDARY or is_tone(sound) else "V" if is_vowel(sound) else "C"
+        sound: "V" if is_vowel(sound) else "C"
         for sound in neighbours.unique()
+        if sound not in ("", BOUNDARY) and not is_tone(sound)
     }
-    return ["", neighbours.map(kinds), neighbours]
+    return ["", neighbours.map(kinds).fillna(neighbours), neighbours]
 
 
 def _fit(shown: Floats, chances: Floats) -> Floats:

@@ -50,7 +50,7 @@ def find_mode(dataset: Dataset, K: int | None = None) -> Mode:
             "K = 1: the data support no groups. Either the languages do not differ in their "
             "sound changes, or there are too few words to show it."
         )
-    words, changes = (each.sum(axis=0) for each in mixer.improved(counts, FINAL_ROUNDS))
+    words, changes = (each.sum(axis=0) for each in counts)
     theta = shares(words)
     order = np.argsort(-theta.sum(axis=0), kind="stable")
     return Mode(theta[:, order], tables.log_phi(changes)[order], reason)
@@ -62,13 +62,20 @@ def _chosen(mixer: Mixer) -> tuple[Counts, str]:
     gain -= gain[0]
     worth = gain - LEAST_GAIN * gain.max() * np.arange(len(gain))
     # The languages are known to differ, so one component is no answer; nor is a group of none.
-    sizes = [at for at, (words, _) in enumerate(path) if len(set(words.sum(0).argmax(0))) > at > 0]
-    best = max(sizes, key=lambda at: worth[at], default=1)
+    ranked = np.argsort(-worth[1:], kind="stable") + 1
+    for best in ranked:
+        words, _ = counts = mixer.improved(path[best], FINAL_ROUNDS)
+        if len(set(words.sum(axis=0).argmax(axis=0))) == best + 1:
+            break
     if best + 1 == len(mixer.tables.dataset.languages):
         why = "each language differs clearly from every other"
+    elif best + 1 == MOST_CHOSEN:
+        why = "that is the most without -K"
+    elif best < ranked[0]:
+        why = "with more, some component would be no language's main one"
     else:
         why = f"one more would add under {LEAST_GAIN:.1%} to what groups explain of unseen etyma"
-    return path[best], f"The data chose K = {best + 1} groups: {why}."
+    return counts, f"The data chose K = {best + 1} groups: {why}."
 
 
 def _of_size(mixer: Mixer, K: int) -> Counts:
@@ -77,7 +84,8 @@ def _of_size(mixer: Mixer, K: int) -> Counts:
         # More components than languages: the rest begin as thin slices of the languages in turn.
         slices = start[:, np.arange(spare) % start.shape[1]] / (10 + np.arange(spare))
         start = np.hstack([start, slices])
-    return next(counts for counts in _descent(mixer, start) if counts[0].shape[1] == K)
+    counts = next(counts for counts in _descent(mixer, start) if counts[0].shape[1] == K)
+    return mixer.improved(counts, FINAL_ROUNDS)
 
 
 def _distinct_groups(mixer: Mixer, least: int, most: int) -> Floats:

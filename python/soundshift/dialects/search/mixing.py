@@ -53,7 +53,7 @@ class Mixer:
 
     def _parameters(self, words: Floats, changes: Floats) -> tuple[Floats, Floats]:
         log_phi = self.tables.log_phi(changes.clip(0).swapaxes(0, 1))
-        return np.vstack(shares(words.clip(0))), log_phi.reshape(len(log_phi), -1)
+        return shares(words.clip(0)).reshape(-1, len(log_phi)), log_phi.reshape(len(log_phi), -1)
 
 
 def shares(words: Floats) -> Floats:

@@ -58,6 +58,24 @@ def test_each_kind_is_told_from_the_others():
     assert loan["probability"] > 0.9 > 0.01 > loans["probability"][1:].max()
 
 
+def test_a_loan_comes_with_its_lenders_own_word():
+    rows = [("Ava", "patiku", "warixu"), ("Dun", "patiku", "warixu")]
+    (loan,) = loans_in(table(rows + regular(etyma())), PLACES).itertuples()
+    assert (loan.source_language, loan.source_form) == ("Dun", "w a r i x u")
+
+
+def test_a_far_lender_needs_other_words_to_vouch_for_it():
+    rows = regular(etyma(60))
+    rows += [(f"Bel{k}", *forms) for k in range(40) for name, *forms in rows if name == "Bel"]
+    places = table(rows)[["language"]].drop_duplicates().assign(latitude=1.0)
+    places["longitude"] = np.where(places["language"] == "Dun", 90, np.arange(len(places)))
+    lent = [("Ava", "pamima", "wamima"), ("Ava", "tikuta", "rixura"), ("Ava", "kutaki", "xuraxi")]
+    alone, vouched = (
+        loans_in(table(lent[:n] + rows), places).set_index("word_id").loc["1"] for n in (1, 3)
+    )
+    assert (alone["kind"], vouched["source_language"]) == ("irregular", "Dun")
+
+
 def test_a_learned_word_comes_from_the_ancestor():
     (loan,) = loans_in(table([("Ava", "patiku", "patiku"), *regular(etyma())])).itertuples()
     assert (loan.kind, loan.source_language) == ("loan", "ancestor")

@@ -61,17 +61,21 @@ def rank_loans(dataset: Dataset, theta: Floats, aligned: pd.DataFrame | None) ->
     lender = np.where(rows["kind"] == "loan", found.lender[rows["word"]], -1)
     changes = pd.MultiIndex.from_frame(rows[CHANGE_COLUMNS])
     change_ids = dataset.changes.set_index(CHANGE_COLUMNS)["change_id"].astype("Int64")
-    words = words.iloc[rows["word"]]
+    source = np.array([*languages, ANCESTOR, ""])[lender]
+    lent, words = _reflexes(words[words["language"].isin(source)]), words.iloc[rows["word"]]
+    etyma = words["etymon"].map(_without_gaps)
     columns = {
         "rank": np.arange(len(rows)) + 1,
         **words[["word_id", "language"]],
-        **{side: words[side].map(_without_gaps) for side in ("etymon", "reflex")},
+        "etymon": etyma,
+        "reflex": words["reflex"].map(_without_gaps),
         **rows[["kind", "probability", "score"]].round({"probability": 4, "score": 6}),
         "change_id": change_ids.reindex(changes),
         "rule": [_rule(*change) for change in changes],
         "expected": rows["expected"],
         "source_component": pd.array([*main, None, None], "Int64")[lender],
-        "source_language": np.array([*languages, ANCESTOR, ""])[lender],
+        "source_language": source,
+        "source_form": ["; ".join(lent.get(key, ())) for key in zip(source, etyma, strict=True)],
         "morpheme": rows["morpheme"],
         **words.filter(["marked_loan"]).astype(str).eq("True"),
     }
@@ -128,6 +132,14 @@ def _morphemes(evidence: Evidence, alignments: Sequence[Alignment], language: In
         change = left, " ".join(sounds), right, NULL
         rows.append((word, *change, "", 1 - run[0].chance, "morphology", what))
     return pd.DataFrame(rows, columns=_COLUMNS)
+
+
+def _reflexes(words: pd.DataFrame) -> dict[tuple[str, str], list[str]]:
+    """By language and etymon."""
+    found: dict[tuple[str, str], list[str]] = {}
+    for language, etymon, reflex in words[["language", "etymon", "reflex"]].to_numpy():
+        found.setdefault((language, _without_gaps(etymon)), []).append(_without_gaps(reflex))
+    return found
 
 
 def _repeats(stretch: Segments, row: Segments) -> bool:

@@ -35,7 +35,8 @@ def origins(evidence: Evidence, languages: pd.DataFrame) -> Origins:
     noticed = noticed.clip(_LEAST_NOTICED)
     prior = _normalised(_nearness(languages) * noticed)
     lent = [each.lent / row for each, row in zip(fits, noticed, strict=True)]
-    lenders, counts = prior.copy(), np.tile([1.0, 1, 1, 0], (len(fits), 1))
+    sources = [each * row for each, row in zip(lent, prior, strict=True)]  # suspect × lender
+    counts = np.tile([1.0, 1, 1, 0], (len(fits), 1))
     size = sum(len(each.words) for each in fits)
     found = Origins(np.zeros(size), *np.zeros((2, size), int))
     for _ in range(_ROUNDS):
@@ -44,15 +45,17 @@ def origins(evidence: Evidence, languages: pd.DataFrame) -> Origins:
         rates = counts + _PRIOR_WORDS * common
         for k, each in enumerate(fits):
             accounts = np.column_stack([each.own + 1e-30, np.zeros(len(each.own))])
-            accounts[each.suspects, -1] = lent[k] @ lenders[k]
+            accounts[each.suspects, -1] = sources[k].sum(axis=1)
             total = accounts @ rates[k]
             counts[k] = rates[k] * ((1 / total) @ accounts)
             found.probability[each.words] = accounts[:, -1] * rates[k, -1] / total
-            loans = lenders[k] * rates[k, -1] * ((1 / total[each.suspects]) @ lent[k])
-            lenders[k] = _normalised(loans + _PRIOR_LOANS * prior[k])
+            loans = sources[k] * (rates[k, -1] / total[each.suspects, None])
+            # Only other words vouch for a lender, or one odd word would make a far one likely.
+            others = (loans.sum(axis=0) - loans).clip(0)
+            sources[k] = lent[k] * _normalised(others + _PRIOR_LOANS * prior[k])
     for k, each in enumerate(fits):
         words = each.words[each.suspects]
-        lender = (lent[k] * lenders[k]).argmax(axis=1)
+        lender = sources[k].argmax(axis=1)
         found.lender[words], found.token[words] = lender, each.telling[range(len(lender)), lender]
     raw = found.probability.clip(0, 1 - 1e-9)
     return found._replace(probability=expit(_TEMPERING * logit(raw)))

@@ -88,6 +88,9 @@ def test_laws_and_cognates_have_their_sections(tmp_path):
     for said in ("75 cognate sets.", "2 sound laws in 2 languages.", "derive 100% of the 150"):
         assert said in page
     assert "The most widespread is p &gt; f, in 2 languages." in page
+    assert "reconstructed" not in page
+    bare = soundshift.report(soundshift.laws(words)).html
+    assert "sets were found by the program" in bare and "etyma that the program recon" in bare
 
 
 def test_a_reconstruction_with_empty_tables_still_has_a_page():

@@ -18,6 +18,11 @@ class LawsView:
         """Whether the laws are a user's own, rather than found in these words."""
         return bool(self.result.details.get("options", {}).get("apply"))
 
+    @property
+    def reconstructed(self) -> bool:
+        """Whether some or all of the etyma are the program's own guesses."""
+        return self.result.details.get("options", {}).get("etyma") == "reconstructed"
+
     def scores(self) -> list[Encoded]:
         scores = self.result.scores
         return searchable(

@@ -136,6 +136,7 @@ class FitView:
             Column(
                 "As in", loans["source_language"].map(self._name).fillna(loans["source_language"])
             ),
+            Column("Which has", loans["source_form"].str.replace(" ", ""), "long"),
         )
 
     @cached_property

@@ -15,6 +15,10 @@ from soundshift.storage.folder import Record
 
 SIGNIFICANT = 0.05
 FIRM = 0.7  # The support from which a branch is commonly believed.
+_EITHER_WAY = (
+    "A change from such an etymon may have run the other way, so review them in wordlist.tsv "
+    "before you call it an innovation."
+)
 
 Finding = tuple[str, str]  # a headline, and what it rests on
 
@@ -22,7 +26,13 @@ Finding = tuple[str, str]  # a headline, and what it rests on
 def fit_findings(view: FitView) -> Iterator[Finding]:
     if notes := view.shown.fit.run.get("notes"):
         yield "Take care.", " ".join(notes)
-    yield from _inferred(view)
+    yield from _found_sets(view.shown.fit.run)
+    if (guessed := view.reconstructed).any():
+        share = "all" if guessed.all() else f"{guessed.sum():,} of the"
+        yield (
+            f"The etyma of {share} {counted(len(guessed), 'word')} were reconstructed.",
+            f"The tables star them. {_EITHER_WAY}",
+        )
     yield from _groups(view)
     yield _prediction(view.checked)
     yield _geography(view.checked)
@@ -57,6 +67,9 @@ def cognate_findings(view: CognatesView) -> Iterator[Finding]:
 
 
 def law_findings(view: LawsView) -> Iterator[Finding]:
+    yield from _found_sets(view.result.details)
+    if view.reconstructed:
+        yield "The laws start from etyma that the program reconstructed.", _EITHER_WAY
     scores, shared = view.result.scores, view.result.shared
     exact, without = (
         (scores[name] * scores["words"]).sum() for name in ("exact", "exact_without_laws")
@@ -78,6 +91,7 @@ def law_findings(view: LawsView) -> Iterator[Finding]:
 
 
 def reconstruction_findings(result: Reconstruction) -> Iterator[Finding]:
+    yield from _found_sets(result.details)
     best, rules = result.best, result.rules
     if len(best):
         yield (
@@ -95,11 +109,12 @@ def reconstruction_findings(result: Reconstruction) -> Iterator[Finding]:
         top = rules.loc[rules["count"].idxmax()]
         yield (
             f"{counted(len(rules), 'rule')} on {counted(rules['child'].nunique(), 'edge')}.",
-            f"The most used is {top['rule']}, between {top['parent']} and {top['child']}.",
+            f"The most used, from {top['parent']} to {top['child']}: {top['rule']}",
         )
 
 
 def ranking_findings(result: TreeRanking) -> Iterator[Finding]:
+    yield from _found_sets(result.details)
     if len(result.table) == 1:
         support = [s for s in drawable(result.table["newick"][0])["support"] if s is not None]
         if result.details.get("options", {}).get("tree"):
@@ -148,16 +163,9 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def _inferred(view: FitView) -> Iterator[Finding]:
-    if view.shown.fit.run.get("options", {}).get("cognates") == "found":
+def _found_sets(record: Record) -> Iterator[Finding]:
+    if record.get("options", {}).get("cognates") == "found":
         yield "The cognate sets were found by the program.", "Review them in cognates.csv."
-    if (guessed := view.reconstructed).any():
-        yield (
-            f"The etyma of {'all' if guessed.all() else f'{guessed.sum():,} of the'} "
-            f"{counted(len(guessed), 'word')} were reconstructed.",
-            "The tables star them. A change from such an etymon may have run the other way, so "
-            "review them in wordlist.tsv before you call it an innovation.",
-        )
 
 
 def _groups(view: FitView) -> Iterator[Finding]:

@@ -55,7 +55,7 @@ class ReconstructionView:
         )
 
     def irregular(self) -> list[Encoded]:
-        table = self.result.irregular
+        table = self.result.irregular.drop_duplicates()
         return searchable(
             *self._named(table["cognate_set"]),
             Column("Language", table["language"], menu=True),
@@ -158,7 +158,9 @@ def drawable(text: str) -> dict[str, Any]:
 
 
 def _by_reflex(pattern: pd.DataFrame) -> str:
-    """`t in A, B; k in C`, the commonest reflex first."""
+    """`t in A, B; k in C`, the commonest reflex first. A long first list is only counted."""
     languages = pattern.groupby("reflex")["language"].agg(list).items()
     ranked = sorted(languages, key=lambda each: -len(each[1]))
+    if len(ranked[0][1]) > MOST_COLUMNS:
+        ranked[0] = ranked[0][0], [f"{len(ranked[0][1])} languages"]
     return "; ".join(f"{reflex} in {', '.join(names)}" for reflex, names in ranked)

@@ -7,6 +7,7 @@ import pytest
 import soundshift
 from planted_laws import cascade, noisy, pairs_by, words
 from soundshift.cli import main
+from soundshift.comparative.laws import batches
 from soundshift.comparative.laws.deriving import derive
 from soundshift.comparative.laws.finding import find_laws
 from soundshift.comparative.laws.learning import learn
@@ -107,6 +108,19 @@ def test_most_keeps_the_laws_that_matter_most():
     assert sorted(texts(pairs, most=2)) == ["a > ə", "p > f"]
 
 
+def test_room_for_more_laws_is_not_filled_with_noise():
+    for pairs in noisy(ETYMA[:300], random.Random(0)).values():
+        assert texts(pairs, most=100) == []
+
+
+def test_large_data_is_shared_among_processes_with_the_same_result(monkeypatch):
+    data = table(100, Ava=cascade(3, seed=1), Bel=["k > ʃ / _ a"])
+    alone = soundshift.laws(data)
+    monkeypatch.setattr(batches, "WORDS_IN_A_BATCH", 50)
+    monkeypatch.setattr(batches, "available_cores", lambda: 2)
+    assert soundshift.laws(data).text == alone.text
+
+
 def test_the_order_of_the_words_changes_nothing():
     pairs = pairs_by(cascade(8, seed=3), ETYMA[:200])
     assert texts(pairs) == texts(pairs[::-1])
@@ -202,7 +216,8 @@ def test_a_file_that_does_not_suit_the_data_is_refused(tmp_path, text, problem):
 
 
 def test_polynesian_has_its_textbook_laws(shared_data):
-    found = soundshift.laws(shared_data / "cldf" / "walworthpolynesian", ancestor="Polynesian")
+    data, only = shared_data / "cldf" / "walworthpolynesian", "Polynesian,Hawaiian,Tongan,Niuean"
+    found = soundshift.laws(data, ancestor="Polynesian", only=only, etyma="attested")
     hawaiian = found.laws.loc[found.laws["language"] == "Hawaiian", "law"].tolist()
     assert {"t > k", "ŋ > n"} < set(hawaiian)
     assert hawaiian.index("{h ʔ} > ∅") < hawaiian.index("{f s} > h")

@@ -1,4 +1,4 @@
-"""Finding the laws of many languages. The search holds Python's lock, so each core gets a process."""
+"""The laws of many languages. The search holds Python's lock, so each core gets a process."""
 
 import os
 import pickle

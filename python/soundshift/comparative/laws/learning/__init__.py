@@ -12,6 +12,7 @@ from soundshift.comparative.laws.learning.partial import partial_laws
 from soundshift.comparative.laws.learning.proposals import Proposals
 from soundshift.comparative.laws.learning.search import Search
 from soundshift.comparative.laws.learning.sounds import Sounds
+from soundshift.comparative.laws.learning.weaker import add_weaker_laws
 from soundshift.comparative.laws.learning.wording import worded
 
 _LAWS_FOR_ONE_PARTIAL = 12  # Under a limit, most laws should be ones that derive words.
@@ -28,8 +29,10 @@ def learn(
     sounds = Sounds(form for pair in usable for form in pair)
     cascade = Cascade(usable, sounds)
     proposals, limit = Proposals(cascade), min(most or MOST_LAWS, MOST_LAWS)
-    search, room = Search(cascade, proposals), limit // _LAWS_FOR_ONE_PARTIAL
-    search.run(limit - room)
+    deriving = limit - limit // _LAWS_FOR_ONE_PARTIAL
+    Search(cascade, proposals).run(deriving)
+    if most:
+        add_weaker_laws(cascade, deriving)
     narrow_all(cascade)
     partial = partial_laws(cascade, proposals, limit - len(cascade))
 

@@ -15,9 +15,6 @@ type Shift = tuple[Codes, Codes]  # A source and its outcome.
 
 MOST_LAWS = 600
 _ROOM_TO_GROW = 5
-# A word's loss in nats: so much for each error, and more for the first ones, which cost it its
-# regularity. A word with many errors is probably no reflex of this etymon, and should weigh less.
-_PER_ERROR, _FOR_BEING_WRONG, _FADING = 2.5, 6.0, 0.4
 
 
 class Draft(NamedTuple):
@@ -47,8 +44,7 @@ class Cascade:
         self._ever_held = self._holds[-1]
         self.strictness = 1.0  # What share of its loss counts, for a word that a law would spoil.
         self.distances = np.zeros(len(pairs), np.int64)
-        errors = np.arange((width + 1) * UNLIKE) / GAP_COST
-        self.losses = _PER_ERROR * errors + _FOR_BEING_WRONG * (1 - _FADING**errors)
+        self.weigh_errors(2.5, 6.0, 0.4)
         self._laws = np.zeros((MOST_LAWS + 1, kernels.STOPS + sounds.size), np.int64)
         self._judging = (sounds.kinds, self.reflexes, sounds.costs, np.zeros((5, width), np.int16))
         self._site_room = np.empty((len(pairs) * width, kernels.PLACES + 2), np.int16)
@@ -59,6 +55,14 @@ class Cascade:
 
     def __len__(self) -> int:
         return len(self.order) - 1
+
+    def weigh_errors(self, each: float, for_being_wrong: float = 0, fading: float = 0) -> None:
+        """A word's loss in nats: more for its first errors, which cost it its regularity.
+
+        A word with many errors is probably no reflex of this etymon, and should weigh less.
+        """
+        errors = np.arange((self.reflexes.shape[1] + 1) * UNLIKE) / GAP_COST
+        self.losses = each * errors + for_being_wrong * (1 - fading**errors)
 
     def forms(self, position: int) -> Ints:
         return self.stages[self.order[position]]

@@ -17,8 +17,6 @@ type Tests = tuple[Test, ...]
 _MOST_TESTS, _MOST_ALTERNATIVES, _BEAM, _DEPTH = 4, 3, 2, 3
 # A test may pay only once another is added. So a second score forgives most of each loss.
 _REAL, _HOPED, _UNFORGIVEN = 0, 1, 0.1
-# Nats by which a condition must stand out: more, if most cases of the change lie outside it.
-_FOR_LOOKING, _FOR_CARVING = 1.0, 6.0
 
 
 class Sites(NamedTuple):
@@ -73,7 +71,7 @@ class ConditionSearch:
     def passes(self, tests: Tests) -> Bools:
         return self._tally(tests).passes
 
-    def is_convincing(self, tests: Tests, least_share: float) -> bool:
+    def is_convincing(self, tests: Tests, least_share: float, margins: tuple[float, float]) -> bool:
         """Whether the change is the rule here, and stands out by more than the tests could by luck.
 
         Without this, a change that strikes at random would be carved into many small laws.
@@ -84,7 +82,7 @@ class ConditionSearch:
         )
         contrast = _fit(hit, missed) + _fit(hits - hit, misses - missed) - _fit(hits, misses)
         is_the_rule = hit > 0 and hit >= least_share * (hit + missed)
-        margin = _FOR_LOOKING + _FOR_CARVING * (hits - hit) / max(hits, 1)
+        margin = margins[0] + margins[1] * (hits - hit) / max(hits, 1)
         return is_the_rule and (not tests or contrast >= self._sounds.price(tests) + margin)
 
     def _climb(self, tests: Tests) -> Tests:

@@ -15,10 +15,8 @@ from soundshift.comparative.laws.learning.sounds import GAP_COST
 
 _LAW_PRICE, _SOUND_PRICE, _DISTANCE_PRICE = 1.0, 2.0, 2.0
 _MEMBER_SHARE = 0.6  # Of its own price, for a change that joins its kin in a law.
-_GAIN_THAT_DOUBLES_PRICES = 400
 _MOST_KIN = 12
 _OWN = 1.3  # A change must be the rule in its own right, and not live off its kin.
-_WORDS_SAMPLED = 250
 LEAST_ETYMA = 2  # A change in one word alone is that word's history, and no law.
 
 
@@ -33,8 +31,11 @@ class Candidate(NamedTuple):
 class Drafter:
     least_share = 0.55  # Of the places that meet its condition, in which a law must hold.
     plain = False
-    sites_worth_deriving = 100.0
+    sites_worth_deriving, words_sampled = 100.0, 250
     thrift = 1.8  # What the prices of conditions are multiplied by.
+    gain_that_doubles_prices = 400
+    # Nats by which a condition must stand out, and more if all cases of the change lie outside it.
+    margins = (1.0, 6.0)
 
     def __init__(self, cascade: Cascade, proposals: Proposals) -> None:
         self._cascade, self._proposals, self._sounds = cascade, proposals, cascade.sounds
@@ -72,7 +73,7 @@ class Drafter:
         scored = [
             (search.score(draft.tests) - self.price(draft._replace(tests=()), 0), draft)
             for draft, search in drafts
-            if search.is_convincing(draft.tests, self.least_share)
+            if search.is_convincing(draft.tests, self.least_share, self.margins)
         ]
         if not scored or max(scored)[0] <= 0:
             return None
@@ -134,7 +135,7 @@ class Drafter:
         cascade, evidence = self._cascade, self._proposals.evidence.get(shift, [])
         suspects = np.zeros(len(cascade.words), bool)
         suspects[words] = suspects[evidence] = True
-        stride = cascade.count(shift[0], position, suspects) // _WORDS_SAMPLED + 1
+        stride = cascade.count(shift[0], position, suspects) // self.words_sampled + 1
         around = cascade.sites(shift[0], position, stride)
         word, at = around[:, kernels.PLACES :].T.astype(np.int64, order="C")
         gains = cascade.gains(word, cascade.distances[word] + self._harm(shift))
@@ -161,4 +162,4 @@ class Drafter:
         return _SOUND_PRICE * sounds + _DISTANCE_PRICE * int(nearest) / GAP_COST
 
     def _weight(self, gain: float) -> float:
-        return self.thrift * (1 + max(gain, 0) / _GAIN_THAT_DOUBLES_PRICES)
+        return self.thrift * (1 + max(gain, 0) / self.gain_that_doubles_prices)

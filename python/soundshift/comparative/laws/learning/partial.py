@@ -8,13 +8,10 @@ import math
 from operator import attrgetter
 from typing import NamedTuple
 
-import numpy as np
-
 from soundshift.comparative.laws.learning.cascade import Cascade, Codes, Draft, Shift
 from soundshift.comparative.laws.learning.drafting import Candidate, Drafter
 from soundshift.comparative.laws.learning.narrowing import narrowed
 from soundshift.comparative.laws.learning.proposals import Proposals
-from soundshift.comparative.laws.learning.sounds import GAP_COST
 
 # The log ratios of likelihood if a change strikes 30% of the places that meet its condition, and
 # 1% of the others: 3.4 for an example, and a tenth of that against for an exception.
@@ -40,7 +37,7 @@ class Partial(NamedTuple):
 def partial_laws(cascade: Cascade, proposals: Proposals, most: int) -> list[Candidate]:
     """The best first. No two account for the same words."""
     strict = cascade.losses, cascade.strictness
-    cascade.losses = _PER_EXAMPLE * np.arange(len(cascade.losses)) / GAP_COST
+    cascade.weigh_errors(_PER_EXAMPLE)
     cascade.strictness = _STRICTNESS
     proposals.renew()
     drafter, drafted, covered = _Drafter(cascade, proposals), [], set[Shift]()
@@ -79,4 +76,4 @@ def _through_later_laws(cascade: Cascade, drafter: Drafter, found: Candidate) ->
     draft = found.draft._replace(shifts=tuple(first_step(*each) for each in found.draft.shifts))
     fed = drafter.judged(draft, cascade.best_position(draft, 0))
     found = fed if fed.worth > _NEARLY * found.worth else found
-    return found._replace(draft=narrowed(cascade, found.draft, cascade.after(found.after)))
+    return found._replace(draft=narrowed(cascade, found.draft, cascade.after(found.after), _NEARLY))

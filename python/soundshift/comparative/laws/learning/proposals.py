@@ -17,7 +17,6 @@ from soundshift.phonology import ipa
 from soundshift.phonology.features import describe
 from soundshift.phonology.natural import features_of, kind_of
 
-_CASES_PER_ROOT = 0.1
 ANY_CONSONANT_LOST = ("loss",)
 _MARKED = frozenset().union(*ipa.DIACRITICS.values()) - {"voiced", "voiceless", "dental"}
 # What follows from another property, or is too fine to tell two changes apart.
@@ -35,6 +34,7 @@ class Proposals:
         self._shifts = lru_cache(maxsize=1 << 15)(self._shifts_in)
         self.families = lru_cache(maxsize=None)(lambda shift: _families(shift, cascade.sounds))
         self.evidence: dict[Shift, list[int]] = {}
+        self.cases_per_root = 0.1  # The cases that a change needs, by the root of its chances.
         self._members: dict[Hashable, list[Shift]] = {}
 
     def renew(self) -> None:
@@ -50,7 +50,8 @@ class Proposals:
                 evidence[shift] += words
         chances = np.bincount(forms.ravel(), minlength=self._cascade.sounds.size).tolist()
         chances[0] = len(forms)
-        common = (s for s, words in evidence.items() if len(words) >= _least_cases(s, chances))
+        needed = (self.cases_per_root * np.sqrt(chances)).tolist()
+        common = (s for s, words in evidence.items() if len(words) >= _least_cases(s, needed))
         ranked = sorted(common, key=lambda shift: -len(evidence[shift]))
         self.evidence = {shift: evidence[shift] for shift in ranked}
         self._members = defaultdict(list)
@@ -91,15 +92,14 @@ class Proposals:
         return not source or not outcome or any(related)
 
 
-def _least_cases(shift: Shift, chances: list[int]) -> float:
+def _least_cases(shift: Shift, needed: list[float]) -> float:
     """Among a thousand chances a few cases of anything turn up, and no condition isolates them."""
     source, outcome = shift
     if len(source) < 2:
-        return _CASES_PER_ROOT * chances[source[0] if source else 0] ** 0.5
+        return needed[source[0] if source else 0]
     # Two changes that happen to stand side by side are no change of a cluster.
     is_two = len(source) == len(outcome) and sorted(source) != sorted(outcome)
-    cases = _CASES_PER_ROOT * chances[0] ** 0.5
-    return max(2 * cases, 5) if is_two else max(cases / 2, len(source))
+    return max(2 * needed[0], 5) if is_two else max(needed[0] / 2, len(source))
 
 
 def _padded(forms: Ints) -> Ints:

@@ -12,12 +12,9 @@ from soundshift.comparative.laws.learning.proposals import Proposals
 from soundshift.comparative.laws.learning.revising import Reviser
 
 _LAST = -1
-_HOPE_PER_WORD = 5.0  # About what a word gains when one of its errors is mended.
 _ROUND_ENDS_AT = 0.5  # Of the first law's worth. Then the errors are read afresh.
 _SWEEP_GROWTH = 2.0  # The laws are revised each time that their number has grown so.
 _OVERSHOOT = 1.3  # Under a limit, more laws are found, and the least missed are dropped.
-# What a spoiled word counts for, and the least that a law must be worth: precise laws come first.
-_PASSES = ((3.0, 20), (1.0, 0))
 
 
 class Lead(NamedTuple):
@@ -28,16 +25,25 @@ class Lead(NamedTuple):
 
 
 class Search:
+    drafting = Drafter
+    # What a spoiled word counts for, and the least worth of a law: precise laws come first.
+    passes: tuple[tuple[float, float], ...] = ((3.0, 20), (1.0, 0))
+    hope_per_word = 5.0  # About what a word gains when one of its errors is mended.
+
     def __init__(self, cascade: Cascade, proposals: Proposals) -> None:
         self.cascade, self._proposals = cascade, proposals
-        self._drafter = Drafter(cascade, self._proposals)
+        self._drafter = self.drafting(cascade, proposals)
         self._reviser = Reviser(cascade, self._proposals, self._drafter)
         # What each lead was worth when last tried, and on how many words.
         self._tried: dict[Lead, tuple[float, int]] = {}
 
     def run(self, most: int) -> None:
-        ceiling, next_sweep = min(int(most * _OVERSHOOT) + 3, MOST_LAWS), 4.0
-        for self.cascade.strictness, least in _PASSES:
+        ceiling, next_sweep = (
+            min(int(most * _OVERSHOOT) + 3, MOST_LAWS),
+            max(4.0, len(self.cascade) * _SWEEP_GROWTH),
+        )
+        for strictness, least in self.passes:
+            self.cascade.strictness = strictness
             self._reviser.unsettle()
             if len(self.cascade):
                 self._reviser.revise_all()
@@ -99,7 +105,7 @@ class Search:
 
     def _hope(self, lead: Lead, words: list[int]) -> float:
         worth, seen = self._tried.get(lead, (0, 1))
-        return worth * min(len(words) / seen, 1) + _HOPE_PER_WORD * max(len(words) - seen, 0)
+        return worth * min(len(words) / seen, 1) + self.hope_per_word * max(len(words) - seen, 0)
 
     def _position(self, lead: Lead) -> int:
         return len(self.cascade) if lead.after == _LAST else self.cascade.after(lead.after)

@@ -4,7 +4,6 @@ The folder given holds two CLDF data sets from Lexibank: walworthpolynesian and 
 """
 
 import argparse
-import shlex
 import tempfile
 import time
 from pathlib import Path
@@ -15,25 +14,23 @@ from soundshift import progress
 
 CLONE = Path(__file__).parents[1]
 INPUTS = {"small": ("walworthpolynesian", "Polynesian"), "large": ("meloniromance", "Latin")}
-MODELS = ("diagonal", "bgp", "ggp", "shared")
-IN_MAKE = {"fit", "ppc", "report", "compare", "reconstruct", "trees"}
+MODELS = ("diagonal", "bgp", "ggp", "shared", "full")
 
 
 def features(data, ancestor, out):
     """Each one's name, its arguments and its options. Later ones read the first fit."""
-    saved, read = out / "bgp-advi", {"ancestor": ancestor}
+    saved, read = out / "bgp", {"ancestor": ancestor}
     yield "check", [data], read
     for name in ("align", "prepare"):
         yield name, [data], read | {"out": out / name}
-    for backend in ("advi", "nuts"):
-        for model in MODELS:
-            own = {"model": model, "backend": backend, "out": out / f"{model}-{backend}"}
-            yield "fit", [data], read | own
+    for model in MODELS:
+        yield "fit", [data], read | {"model": model, "out": out / model}
     for name in ("ppc", "report"):
         yield name, [saved], {}
     yield "predict", [saved, data], read | {"out": out / "predict"}
     yield "compare", [data], read | {"model": "bgp", "folds": 3, "out": out / "compare"}
-    for name in ("reconstruct", "trees"):
+    yield "cognates", [data], {"out": out / "cognates"}
+    for name in ("laws", "reconstruct", "trees"):
         yield name, [data], read | {"out": out / name}
 
 
@@ -46,15 +43,10 @@ def by_command(name, _, arguments, options):
 
 
 def by_make(name, data, arguments, options):
-    if name not in IN_MAKE:
-        return by_command(name, data, arguments, options)
-    rest = dict(options)
-    target = f"fit-{rest.pop('model')}" if name == "fit" else name
-    variables = {
-        "DATA": data,
-        "OUT": rest.pop("out", arguments[0]),
-        "ARGS": shlex.join(flags(rest)),
-    }
+    variables = {"DATA": data} | {option.upper(): value for option, value in options.items()}
+    target = f"fit-{variables.pop('MODEL')}" if name == "fit" else name
+    if arguments[0] != data:
+        variables["FIT" if name == "predict" else "ARGS"] = arguments[0]
     return measure("make", "-C", CLONE, target, *(f"{k}={v}" for k, v in variables.items()))
 
 
@@ -73,7 +65,7 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("--inputs", nargs="+", choices=INPUTS, default=INPUTS)
     parser.add_argument("--routes", nargs="+", choices=ROUTES, default=ROUTES)
-    parser.add_argument("--skip", nargs="+", default=[], help="features, models or backends")
+    parser.add_argument("--skip", nargs="+", default=[], help="features or models")
     given = parser.parse_args()
     progress.console.quiet = True
     print(f"--help: {min(measure(SOUNDSHIFT, '--help').seconds for _ in range(3)):.2f} s")
@@ -83,7 +75,7 @@ def main():
         for route in given.routes:
             with tempfile.TemporaryDirectory() as out:
                 for name, arguments, options in features(data, ancestor, Path(out)):
-                    label = [name, *(options[k] for k in ("model", "backend") if k in options)]
+                    label = [name, options["model"]] if name == "fit" else [name]
                     if set(label).isdisjoint(given.skip):
                         taken = ROUTES[route](name, data, arguments, options)
                         print(f"{size}, {route}, {' '.join(label)}: {described(taken)}", flush=True)

@@ -91,6 +91,15 @@ def varying(counts: Mapping[Change, int], min_count: int) -> dict[Change, int]:
     return {change: count for change, count in frequent.items() if outcomes[change[:3]] > 1}
 
 
+def with_unseen_outcomes(counts: Mapping[Change, int], most: int) -> dict[Change, int]:
+    """For data in which nothing varies: the commonest changes, each with a rival that no word has.
+
+    The rival is that the sound stays, or else that it is lost. So such data still gets its answer.
+    """
+    seen = dict(Counter({c: n for c, n in counts.items() if c[1] != NULL}).most_common(most // 2))
+    return {(*c[:3], NULL if c[3] == c[1] else c[1]): 0 for c in seen} | seen
+
+
 def change_table(counts: Mapping[Change, int]) -> pd.DataFrame:
     """The table of `changes.csv`: by source and context, the commonest outcome first."""
     ordered = sorted(counts, key=lambda c: (c[1], c[0], c[2], -counts[c], c[3]))

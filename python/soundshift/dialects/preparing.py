@@ -20,6 +20,7 @@ from soundshift.dialects.changes import (
     dropped_pair,
     tokens_of,
     varying,
+    with_unseen_outcomes,
     without_chance_endings,
 )
 from soundshift.dialects.dataset import DATASET_FILES, Dataset
@@ -109,7 +110,10 @@ class Selection:
         counts = count_changes(words, sources, final=not as_in_paper)
         counts = without_chance_endings(counts, [pair.language for pair in pairs], words)
         min_count = self._min_count(counts, as_in_paper)
-        changes = change_table(varying(counts, min_count))
+        modelled = varying(counts, min_count)
+        if not modelled and not self.min_count:
+            modelled = with_unseen_outcomes(counts, _ENOUGH_CHANGES)
+        changes = change_table(modelled)
         dataset, unseen = as_dataset(pairs, words, changes, corpus.languages)
         options = {
             "alignments": self.alignments,

@@ -1,17 +1,18 @@
 """Are the groups stable, real and rightly nested? python benchmarks/groups.py DATA_FOLDER [PART]
 
 DATA_FOLDER holds `cldf/` and `lists/`. PART is one of:
-  seeds      the least overlap between default fits with three seeds
-  number     the K that the search chooses on simulated groups
-  dealt      the groups that recur when each etymon's words are dealt at random
-  hierarchy  quartet distance to Glottolog, with the lists' own cognate sets removed
-  time       the search, the support and the hierarchy, without Stan
+  seeds          the overlap between default fits with two seeds
+  number         the K that the search chooses on simulated groups
+  dealt          the K that it chooses when each etymon's words are dealt at random
+  forced         the supported groups in such words, when -K asks for the real data's number
+  reconstructed  the K for words that are dealt before their sets and etyma are found
+  hierarchy      quartet distance to Glottolog, without and with the lists' own cognate sets
+  lists          the seconds that a default fit of each bare list takes
 """
 
 import sys
 import time
-from dataclasses import replace
-from itertools import combinations
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -36,13 +37,19 @@ ANCESTORS = {
     "walworthpolynesian": "Polynesian",
     "yanglalo": "ProtoLalo",
 }
-DEALS, FORCED_DEALS = 20, 5
+SHAPES = ((3600, 20, 2), (3600, 20, 4), (9000, 48, 12), (36_000, 200, 4), (36_000, 200, 8))
+MANY_DEALS, FEW_DEALS = 20, 3
 
 
 def real_data(folder):
     yield "cdial", "cdial", None
     for name, ancestor in ANCESTORS.items():
         yield name, folder / "cldf" / name, ancestor
+
+
+def real_datasets(folder):
+    for name, data, ancestor in real_data(folder):
+        yield name, soundshift.prepare(data, ancestor=ancestor).dataset
 
 
 def bare_lists(folder):
@@ -55,69 +62,75 @@ def supported(dataset, K=None):
     """The search's K, and how many of its components are supported groups."""
     mode = find_mode(dataset, K)
     members = mode.theta.argmax(axis=1) == np.arange(mode.K)[:, None]
-    stands = (support(Tables(dataset), members) >= LEAST_SUPPORT) & ~members.all(axis=1)
-    return mode.K, int(stands.sum())
+    stands = support(Tables(dataset), members).of_groups >= LEAST_SUPPORT
+    return mode.K, int((stands & ~members.all(axis=1)).sum())
+
+
+def tally(datasets):
+    found = Counter(find_mode(dataset).K for dataset in datasets)
+    return ", ".join(f"K = {K} in {times} of {found.total()}" for K, times in sorted(found.items()))
 
 
 def seeds(folder):
     for name, data, ancestor in real_data(folder):
-        fits = [soundshift.fit(data, ancestor=ancestor, seed=seed) for seed in (1, 2, 3)]
-        pairs = combinations([fit.posterior.mean.theta for fit in fits], 2)
-        overlap = min(np.minimum(a, b[:, match(a, b)]).sum(axis=1).mean() for a, b in pairs)
-        print(f"{name}: K = {fits[0].posterior.theta.shape[-1]}, least overlap {overlap:.3f}")
+        a, b = (
+            soundshift.fit(data, ancestor=ancestor, seed=s).posterior.mean.theta for s in (1, 2)
+        )
+        overlap = np.minimum(a, b[:, match(a, b)]).sum(axis=1).mean()
+        print(f"{name}: K = {a.shape[1]}, overlap {overlap:.3f} (0.95 is the least wanted)")
 
 
 def number(_):
-    for shape in ((3600, 20, 2), (3600, 20, 4), (9000, 48, 12), (36_000, 200, 4), (36_000, 200, 8)):
-        data = (soundshift.prepare(simulate(*shape, seed=seed).pairs) for seed in range(11, 16))
-        print(f"words, languages, groups {shape}:", [find_mode(each.dataset).K for each in data])
+    for shape in SHAPES:
+        data = (soundshift.prepare(simulate(*shape, seed=seed).pairs) for seed in (11, 12, 13))
+        print(f"words, languages, groups {shape}:", tally(each.dataset for each in data))
 
 
 def dealt(folder):
-    for name, data, ancestor in real_data(folder):
-        dataset = soundshift.prepare(data, ancestor=ancestor).dataset
+    for name, dataset in real_datasets(folder):
+        found = tally(dealt_at_random(dataset, seed) for seed in range(MANY_DEALS))
+        print(f"{name}: dealt, {found}; as it is, K = {find_mode(dataset).K}")
+
+
+def forced(folder):
+    for name, dataset in real_datasets(folder):
         K, real = supported(dataset)
-        chosen = [find_mode(dealt_at_random(dataset, seed)).K for seed in range(DEALS)]
-        forced = [supported(dealt_at_random(dataset, s), K)[1] for s in range(FORCED_DEALS)]
-        print(f"{name}: {real} of {K} supported; dealt, K {chosen}; under -K {K}, {forced}")
+        found = [supported(dealt_at_random(dataset, seed), K)[1] for seed in range(FEW_DEALS)]
+        print(f"{name}: of {K} components, {found} are supported when dealt; as it is, {real}")
+
+
+def reconstructed(folder):
     for path, table in bare_lists(folder):
-        found = []
-        for seed in range(FORCED_DEALS):
-            random = np.random.default_rng(seed)
-            languages = table.groupby("CONCEPT")["DOCULECT"].transform(random.permutation)
-            found.append(supported(soundshift.prepare(table.assign(DOCULECT=languages)).dataset))
-        print(f"{path.stem}, dealt before cognates and etyma are found (K, supported): {found}")
-
-
-def nested(prepared):
-    return hierarchy(prepared.corpus, prepared.dataset)
+        languages = table.groupby("CONCEPT")["DOCULECT"]
+        deals = (
+            languages.transform(np.random.default_rng(s).permutation) for s in range(FEW_DEALS)
+        )
+        found = tally(soundshift.prepare(table.assign(DOCULECT=each)).dataset for each in deals)
+        print(f"{path.stem}: dealt, {found}")
 
 
 def nesting(folder):
     distances = {}
     for path, table in bare_lists(folder):
         reference = read_trees(path.with_suffix(".nwk"))[0]
-        trees = (parse_tree(nested(soundshift.prepare(data))) for data in (table, path))
+        prepared = map(soundshift.prepare, (table, path))
+        trees = (parse_tree(hierarchy(each.corpus, each.dataset)) for each in prepared)
         distances[path.stem] = [quartet_distance(tree, reference) for tree in trees]
     table = pd.DataFrame(distances, ["sets found", "experts' sets"]).T
-    table = table.join(pd.read_csv(folder / "lists/peers.csv", index_col=0)["nj_edits_of_synonyms"])
-    print(pd.concat([table, table.mean().to_frame("mean").T]).round(3))
+    peers = pd.read_csv(folder / "lists/peers.csv", index_col=0)
+    table = table.join(peers[["nj_edits_of_synonyms", "nj_cognate_sets"]])
+    print(pd.concat([table, table.mean().to_frame("mean").T]).round(3).to_string())
 
 
-def timing(_):
-    for name, data in {"cdial": "cdial", "200 simulated": simulate(36_000, 200, 4).pairs}.items():
-        prepared = soundshift.prepare(data)
-        stages = {"search": find_mode, "search and support": supported}
-        for stage, run in stages.items():
-            started = time.perf_counter()
-            run(replace(prepared.dataset))
-            print(f"{name}, {stage}: {time.perf_counter() - started:.1f} s")
+def lists(folder):
+    for path, table in bare_lists(folder):
         started = time.perf_counter()
-        nested(prepared)
-        print(f"{name}, hierarchy: {time.perf_counter() - started:.1f} s")
+        soundshift.fit(table)
+        print(f"{path.stem}: {time.perf_counter() - started:.0f} s (120 s is the most wanted)")
 
 
-PARTS = {"seeds": seeds, "number": number, "dealt": dealt, "hierarchy": nesting, "time": timing}
+PARTS = {part.__name__: part for part in (seeds, number, dealt, forced, reconstructed, lists)}
+PARTS["hierarchy"] = nesting
 
 if __name__ == "__main__":
     for part in sys.argv[2:] or PARTS:

@@ -72,6 +72,7 @@ def test_each_group_lists_its_own_laws_with_their_conditions(planted):
 def test_a_group_that_rests_on_one_change_says_so(planted):
     table = meaning_of(planted).recurrence.set_index("members")
     assert table["recurs"].all()
+    assert (table["doubtful"] == "").all()
     assert list(table.loc[["A1; A2", "B1; B2", "C1; C2"], "rests_on"]) == ["t > k", "", ""]
 
 

@@ -13,7 +13,7 @@ from planted import planted_dataset, planted_truth
 from soundshift.dialects.matching import match
 from soundshift.dialects.search import find_mode
 from soundshift.dialects.search.merging import Merge
-from soundshift.dialects.search.resampling import halves, support
+from soundshift.dialects.search.resampling import Half, halves, support
 from soundshift.dialects.search.tables import Tables
 from soundshift.dialects.simulation.corpus import simulate
 from soundshift.dialects.simulation.dealing import dealt_at_random
@@ -25,10 +25,8 @@ def example():
 
 
 @pytest.fixture(scope="module")
-def polynesian(shared_data):
-    return soundshift.prepare(
-        shared_data / "cldf/walworthpolynesian", ancestor="Polynesian"
-    ).dataset
+def dravidian(shared_data):
+    return soundshift.prepare(shared_data / "lists/dravlex.tsv").dataset
 
 
 @pytest.mark.parametrize(("words", "languages", "groups"), [(16_000, 200, 4), (3000, 21, 7)])
@@ -47,18 +45,38 @@ def test_the_order_of_the_words_plays_no_part(example):
     np.testing.assert_allclose(find_mode(shuffled).theta, find_mode(example).theta, atol=1e-6)
 
 
-@pytest.mark.parametrize("data", ["example", "polynesian"])
+@pytest.mark.parametrize("data", ["example", "dravidian"])
 def test_words_dealt_at_random_give_one_component(data, request):
     dataset = request.getfixturevalue(data)
     assert find_mode(dataset).K > 3
     assert {find_mode(dealt_at_random(dataset, seed)).K for seed in range(20)} == {1}
 
 
-def test_components_forced_on_dealt_words_have_no_support(polynesian):
+def test_components_forced_on_dealt_words_have_no_support(dravidian):
     for seed in range(4):
-        dealt = dealt_at_random(polynesian, seed)
+        dealt = dealt_at_random(dravidian, seed)
         main = find_mode(dealt, 10).theta.argmax(axis=1)
-        assert (support(Tables(dealt), np.array([main == k for k in range(10)])) >= 0.7).sum() <= 1
+        found, _ = support(Tables(dealt), np.array([main == k for k in range(10)]))
+        assert (found >= 0.7).sum() <= 1
+
+
+@pytest.mark.parametrize("within", ["CONCEPT", "COGID"])
+def test_reconstructed_etyma_make_no_groups_of_their_own(within, shared_data):
+    path = shared_data / "lists/dravlex.tsv"
+    words = pd.read_csv(path, sep="\t", dtype=str, keep_default_na=False)
+    languages = words.groupby(within)["DOCULECT"].transform(np.random.default_rng(0).permutation)
+    dealt = words.assign(DOCULECT=languages).drop(columns=list({"COGID"} - {within}))
+    dataset = soundshift.prepare(dealt).dataset
+    assert dataset.words["reconstructed"].all()
+    assert find_mode(dataset).K == 1
+
+
+@pytest.mark.parametrize(
+    "rows", ["A pata fata, B kiti kisi", "A pata pata, B pata pata", "A pata fata, B pata pata"]
+)
+def test_too_little_data_supports_no_groups(rows):
+    pairs = pd.DataFrame(map(str.split, rows.split(",")), columns=["language", "etymon", "reflex"])
+    assert "the data support no groups" in find_mode(soundshift.prepare(pairs).dataset).reason
 
 
 def test_copies_of_one_list_are_one_group(example):
@@ -75,7 +93,7 @@ def test_the_contrast_is_a_z_score_when_words_are_dealt(example):
     first = np.arange(len(example.languages)) < 3
     merge = Merge(first, ~first, np.empty(0))
     dealt = (Tables(dealt_at_random(example, seed)) for seed in range(100))
-    scores = [next(halves(tables, 2)).contrast(merge) for tables in dealt]
+    scores = [Half(tables, halves(tables, 2)[0]).contrast(merge) for tables in dealt]
     assert abs(np.mean(scores)) < 0.3
     assert 0.8 < np.std(scores) < 1.2
 
@@ -85,9 +103,17 @@ def test_only_whole_simulated_groups_have_support(example):
     whole = initial == initial[0]
     part, single = whole & (whole.cumsum() <= 2), whole & (whole.cumsum() == 1)
     mixed = part | np.roll(whole, 5)
-    found = support(Tables(example), np.array([whole, part, single, mixed]))
+    found, _ = support(Tables(example), np.array([whole, part, single, mixed]))
     assert found[0] > 0.95
     assert (found[1:] < 0.7).all()
+
+
+def test_a_stranger_in_a_group_has_no_support_as_a_member(example):
+    initial = example.languages["name"].str[0].to_numpy()
+    whole = initial == initial[0]
+    _, (belonging,) = support(Tables(example), np.array([[*whole[:-1], True]]))
+    assert belonging[whole].min() > 0.95
+    assert belonging[-1] < 0.3
 
 
 @pytest.mark.filterwarnings("error")

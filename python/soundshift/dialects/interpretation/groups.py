@@ -13,6 +13,7 @@ from soundshift.dialects.matching import overlaps
 from soundshift.dialects.posterior import Posterior
 from soundshift.dialects.search.resampling import has_support, support
 from soundshift.dialects.search.tables import Tables
+from soundshift.processes import in_parallel
 
 LEAST_SUPPORT = 0.7  # The usual bar for a clade (Hillis and Bull 1993).
 LEAST_OVERLAP = 0.7
@@ -40,7 +41,8 @@ class Groups:
         overlap = np.array([overlaps(start, starts[typical]).diagonal() for start in starts])
         others = pd.DataFrame(overlap).drop(index=typical)
         found_in = (overlap >= LEAST_OVERLAP).sum(axis=0)
-        supported = support(self._tables, self.members)
+        supported, belonging = support(self._tables, self.members)
+        doubtful = self.members & (belonging < LEAST_SUPPORT)
         recurs = (
             (supported >= LEAST_SUPPORT) & ~self.members.all(axis=1) & (found_in > len(starts) / 2)
         )
@@ -57,10 +59,8 @@ class Groups:
                 "reference_start": typical + 1,
                 "languages": [_main_languages(names, shares) for shares in theta.T],
                 "members": ["; ".join(names[row]) for row in self.members],
-                "rests_on": [
-                    self._sole_change(row, value) if stands and row.sum() > 1 else ""
-                    for row, value, stands in zip(self.members, supported, recurs, strict=True)
-                ],
+                "doubtful": ["; ".join(names[row]) for row in doubtful],
+                "rests_on": self._sole_changes(supported, recurs & (self.members.sum(axis=1) > 1)),
             }
         ).round(4)
 
@@ -79,15 +79,20 @@ class Groups:
     def _innovations(self) -> Innovations:
         return Innovations(self.observed)
 
-    def _sole_change(self, members: Bools, supported: float) -> str:
-        """The group's strongest change, if much of its support goes when that sound is left out."""
+    def _sole_changes(self, supported: Floats, asked: Bools) -> list[str]:
+        """Each group's strongest change, if much of its support goes without that sound."""
         sources, tokens = self.dataset.changes["source"], self.dataset.tokens
-        for change in self._innovations.strongest(members, sources).itertuples():
-            others = (sources != change.source).to_numpy()[tokens["change_id"] - 1]
-            rest = Tables(replace(self.dataset, tokens=tokens[others]))
-            if not has_support(rest, members, LEAST_SUPPORT * supported):
-                return f"{'' if change.rate > change.rate_elsewhere else 'no '}{change.rule}"
-        return ""
+        innovations, change_of_token = self._innovations, tokens["change_id"].to_numpy() - 1
+
+        def sole_change(at: int) -> str:
+            for change in innovations.strongest(self.members[at], sources).itertuples():
+                others = (sources != change.source).to_numpy()[change_of_token]
+                rest = Tables(replace(self.dataset, tokens=tokens[others]))
+                if not has_support(rest, self.members[at], LEAST_SUPPORT * supported[at]):
+                    return f"{'' if change.rate > change.rate_elsewhere else 'no '}{change.rule}"
+            return ""
+
+        return in_parallel(lambda at: sole_change(at) if asked[at] else "", range(len(asked)))
 
 
 def _main_languages(names: np.ndarray, shares: Floats) -> str:

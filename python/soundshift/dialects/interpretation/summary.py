@@ -11,6 +11,7 @@ from soundshift.storage.tables import read_table
 
 MOST_GROUPS_SHOWN = 24
 MOST_INNOVATIONS_SHOWN = 3
+UNSUPPORTED = "Not a supported group."
 _NUMBERS = {
     "recurrence": ("component", "share", "support", "starts", "found_in"),
     "innovations": ("component", "members", "attested", "rate", "score"),
@@ -29,9 +30,8 @@ def saved_table(meaning: Interpretation, name: str) -> pd.DataFrame:
 
 
 def group_lines(fit: Fit) -> Iterator[str]:
-    table, shared = (
-        saved_table(Interpretation(fit), name) for name in ("recurrence", "innovations")
-    )
+    meaning = Interpretation(fit)
+    table, shared = (saved_table(meaning, name) for name in ("recurrence", "innovations"))
     if len(table) == 1:
         return
     yield "Component  Share  Support  Strongest in"
@@ -39,11 +39,13 @@ def group_lines(fit: Fit) -> Iterator[str]:
         languages = row.languages.replace("; ", ", ") or "no language"
         yield f"{row.component:>9}  {row.share:>5.0%}  {row.support:>7.0%}  {languages}"
         rules = shared.loc[shared["component"] == row.component, "rule"]
-        remarks = ["Not a supported group."]
-        if row.recurs:
-            remarks = [f"Rests on one change: {row.rests_on}."] * bool(row.rests_on)
-            remarks.append(f"Innovations: {'; '.join(rules[:MOST_INNOVATIONS_SHOWN]) or 'none'}")
-        yield " " * 27 + " ".join(remarks)
+        remarks = {
+            "Innovations": "; ".join(rules[:MOST_INNOVATIONS_SHOWN]) or "none of its own",
+            "Rests on one change": row.rests_on,
+            "Doubtful members": row.doubtful.replace("; ", ", "),
+        }
+        lines = [f"{title}: {text}" for title, text in remarks.items() if text]
+        yield from (" " * 27 + line for line in (lines if row.recurs else [UNSUPPORTED]))
     if len(rest := table[MOST_GROUPS_SHOWN:]):
         yield f"{len(rest):>4} more  {rest['share'].sum():>5.0%}"
     if not table["recurs"].any():

@@ -79,7 +79,7 @@ def families(folder):
 
 def planted(_):
     rows, from_noise = [], []
-    for seed in range(1000, 1100):
+    for seed in range(1000, 1040):
         etyma = planted_laws.words(1400, seed)
         pairs = planted_laws.pairs_by(planted_laws.cascade(8, seed), etyma)
         laws, _ = learn(pairs[:400])
@@ -92,7 +92,7 @@ def planted(_):
     columns = ["laws", "derived", "at 99%", "greedy laws", "greedy derived", "greedy at 99%"]
     print(pd.DataFrame(rows, columns=columns).mean().round(3))
     print(
-        "Laws in 100 samples of noise:",
+        "Laws in 40 samples of noise:",
         dict(zip(noisy, np.sum(from_noise, 0).tolist(), strict=True)),
     )
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from soundshift.comparative.joining import Unrooted, supported_tree
+from soundshift.comparative.joining import Unrooted, supported_tree, tree_below
 from soundshift.edits.simulation import simulate
 
 
@@ -32,6 +32,13 @@ def test_the_clock_finds_the_root_of_a_tree_whose_leaves_are_equally_deep():
     distances = np.array([[0, 2, 4, 10], [2, 0, 4, 10], [4, 4, 0, 10], [10, 10, 10, 0]])
     text = supported_tree("ABCD", distances, [distances]).newick(keep="ABCD")
     assert text == "(((A:1.0000,B:1.0000)1.00:1.0000,C:2.0000):3.0000,D:5.0000);"
+
+
+def test_an_ancestor_finds_the_root_where_a_fast_language_misleads_the_clock():
+    distances = np.array([[0, 11, 3, 2], [11, 0, 10, 11], [3, 10, 0, 3], [2, 11, 3, 0]])
+    text = tree_below("PABC", distances, [distances]).newick(keep="ABC")
+    assert text == "((A:9.0000,B:1.0000)1.00:1.0000,C:1.0000);"
+    assert frozenset("BC") in groups(supported_tree("ABC", distances[1:, 1:], []))
 
 
 @pytest.mark.parametrize("spread", [0, 0.1])

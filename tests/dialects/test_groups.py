@@ -87,6 +87,11 @@ def test_the_hierarchy_has_the_simulated_groups_as_supported_nodes(etyma):
         assert found.get(frozenset(group), 0) > 0.9
 
 
+def test_languages_that_only_keep_their_sounds_are_no_branch(planted):
+    assert set(clades(planted)) >= {frozenset([f"{group}1", f"{group}2"]) for group in "ABC"}
+    assert frozenset(["D1", "D2"]) not in clades(planted)
+
+
 def test_words_dealt_at_random_nest_in_nothing():
     pairs, random = simulate().pairs, np.random.default_rng(0)
     languages = pairs.groupby("etymon")["language"].transform(random.permutation)

@@ -77,6 +77,13 @@ def supported_tree(names: Sequence[str], distances: Floats, resampled: Iterable[
     return unrooted.rooted([*unrooted.lengths][best], float(shares[best]))
 
 
+def tree_below(names: Sequence[str], distances: Floats, resampled: Iterable[Floats]) -> Tree:
+    """The tree of all leaves but the first, with its root where that one joins them."""
+    tree = Unrooted.of(names, distances, resampled).rooted(1, 0.5)
+    parents = tuple(max(parent - 2, -1) for parent in tree.parents[2:])
+    return Tree(tree.names[2:], parents, tree.lengths[2:], tree.support[2:])
+
+
 def join_neighbours(distances: Floats) -> Splits:
     """Neighbour joining that trusts the shorter distances more (BIONJ, Gascuel 1997)."""
     count, both = len(distances), np.array([distances, distances], float)

@@ -331,7 +331,7 @@ def test_an_inferred_tree_is_drawn_to_scale_with_its_support_and_innovations(ope
     page, _ = opened
     page.goto(soundshift.report(inferred_tree(), out=tmp_path).path.as_uri())
     assert "A tree with 1 supported subgroup." in page.locator("#summary").text_content()
-    assert "The root is a guess" in page.locator("#trees-1 .lead").text_content()
+    assert "The root is unresolved" in page.locator("#trees-1 .lead").text_content()
     tips = page.locator("#trees-1 .tip:not(:empty)")
     assert tips.all_text_contents() == ["A", "B\\ b", "C", "D"]
     ruler = page.locator(".ruler")

@@ -119,6 +119,15 @@ def test_reconstructed_etyma_are_starred_and_owned_up_to():
     assert f'"*{words["etymon"][0]}"' in page
 
 
+def test_languages_go_by_their_names_and_two_with_one_name_stay_apart():
+    names = {"West": "Ava", "East": "Ava", "A": "Bel"}
+    results = synthetic_reconstruction(), synthetic_ranking()
+    named = (replace(each, details=each.details | {"names": names}) for each in results)
+    page = soundshift.report(*named).html
+    for said in ("Old → Ava (West)</h3>", "Old → Ava (East)</h3>", '"Bel"', "Bel, B</p>"):
+        assert said in page
+
+
 def test_a_name_with_a_backslash_is_read_back_from_its_own_tree(tmp_path):
     synthetic_reconstruction(west="West\\ End\\").write(tmp_path)
     assert "Old → West\\ End\\</h3>" in soundshift.report(tmp_path).html

@@ -65,7 +65,7 @@ def make_report(results: Sequence[Result | Folder], out: Folder | None) -> Repor
             fits=_views(checks) if checks else [],
             figures=checks.figures if checks else {},
             comparisons=list(zip(comparisons, plots, strict=True)),
-            reconstructions=[ReconstructionView(each) for each in _only(Reconstruction, loaded)],
+            reconstructions=[ReconstructionView.of(each) for each in _only(Reconstruction, loaded)],
             rankings=[RankingView(each) for each in _only(TreeRanking, loaded)],
             laws=[LawsView(each) for each in _only(Laws, loaded)],
             cognates=[CognatesView(each) for each in _only(Cognates, loaded)],

@@ -123,20 +123,19 @@ class FitView:
         kinds = loans["kind"].mask(
             loans["morpheme"] != "", loans["kind"] + ": " + loans["morpheme"]
         )
+        lender = loans["source_language"].map(self._name).fillna(loans["source_language"])
+        forms = loans[["etymon", "reflex", "source_form"]].replace({" ": "", ";": ", "}, regex=True)
         return searchable(
             Column("Rank", loans["rank"], "count"),
             Column("Language", loans["language"].map(self._name), menu=True),
-            self._etyma(loans["word_id"], loans["etymon"]),
-            Column("Reflex", loans["reflex"], "ipa"),
+            self._etyma(loans["word_id"], forms["etymon"]),
+            Column("Reflex", forms["reflex"], "ipa"),
             Column("Kind", kinds, menu=True),
             Column("Probability", loans["probability"], "probability"),
             Column("Given away by", loans["rule"], "ipa"),
             Column("Usual", loans["expected"], "ipa"),
             self._components("Source", loans["source_component"]),
-            Column(
-                "As in", loans["source_language"].map(self._name).fillna(loans["source_language"])
-            ),
-            Column("Which has", loans["source_form"].str.replace(" ", ""), "long"),
+            Column("As in", (lender + " " + forms["source_form"]).str.strip()),
         )
 
     @cached_property

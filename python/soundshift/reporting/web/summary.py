@@ -148,7 +148,7 @@ def rooting(details: Record) -> str:
         return ""
     if chance > 0.5:
         return f"By the direction of the sound changes, the root has probability {chance:.0%}."
-    return f"The root is a guess, with probability {chance:.0%}: give an outgroup if you know one."
+    return f"The root is unresolved: no branch has a probability above {chance:.0%}."
 
 
 def tree_name(row: pd.Series) -> str:

@@ -1,8 +1,9 @@
 """What the page shows of a reconstruction and of a ranking of trees."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +13,7 @@ import pandas as pd
 from soundshift.edits.saved import Reconstruction, TreeRanking
 from soundshift.inputs.trees import BACKSLASH
 from soundshift.reporting.web.searchable import Column, Encoded, searchable
+from soundshift.storage.folder import Record
 
 RULES_PER_EDGE = 6
 MOST_COLUMNS = 10  # More languages than this would not fit across a printed page.
@@ -21,6 +23,19 @@ TREES_DRAWN = 3
 @dataclass(frozen=True, eq=False)
 class ReconstructionView:
     result: Reconstruction
+
+    @classmethod
+    def of(cls, result: Reconstruction) -> ReconstructionView:
+        """With the languages' names in place of their IDs."""
+        names = _names(result.details)
+        columns = dict.fromkeys(("language", "parent", "child"), names)
+        tables: dict[str, Any] = {
+            name: table.replace(columns)
+            for name, table in vars(result).items()
+            if isinstance(table, pd.DataFrame)
+        }
+        tree = replace(result.tree, names=tuple(names.get(n, n) for n in result.tree.names))
+        return cls(replace(result, tree=tree, **tables))
 
     def tree(self) -> dict[str, Any]:
         tree = self.result.tree
@@ -134,7 +149,12 @@ class RankingView:
     def best(self) -> Iterator[tuple[Any, dict[str, Any]]]:
         """The first rows of `trees.csv`, each with its tree."""
         for row in self.result.table.head(TREES_DRAWN).itertuples():
-            yield row, drawable(row.newick)
+            tree = drawable(row.newick)
+            yield row, tree | {"names": self.named(tree["names"])}
+
+    def named(self, languages: list[str]) -> list[str]:
+        names = _names(self.result.details)
+        return [names.get(language, language) for language in languages]
 
     def clades(self) -> Iterator[tuple[pd.Series, pd.DataFrame, pd.DataFrame]]:
         """Each subgroup of the best tree that has innovations: its first row, laws and words."""
@@ -155,6 +175,13 @@ def drawable(text: str) -> dict[str, Any]:
     parents = [place.get(id(node.ancestor), -1) for node in nodes]
     lengths = [max(node.length, 0) for node in nodes]
     return {"names": names, "parents": parents, "support": support, "lengths": lengths}
+
+
+def _names(details: Record) -> dict[str, str]:
+    """By ID, the names that differ from it. A name that two would share gains the ID."""
+    names = details.get("names", {})
+    uses = Counter([*names, *names.values()])
+    return {code: f"{name} ({code})" if uses[name] > 1 else name for code, name in names.items()}
 
 
 def _by_reflex(pattern: pd.DataFrame) -> str:

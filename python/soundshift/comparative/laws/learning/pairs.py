@@ -12,6 +12,7 @@ from soundshift.phonology.segments import JOINS, Segments
 # These bound time and memory. The laws are then weighed against all the words.
 MOST_WORDS, LONGEST_WORD = 8_000, 30
 _PAIRS_TESTED, _LEAST_RELATEDNESS = 2_000, 3.0  # The second is in standard errors.
+_LEAST_NEARER = 0.2  # Edits a word, beyond those errors. Lalo, the remotest data tried, has 0.69.
 
 
 def usable_pairs(pairs: Sequence[Forms]) -> dict[Forms, int]:
@@ -56,4 +57,5 @@ def _are_related(pairs: Sequence[Forms]) -> bool:
     nearer = np.array(
         [distance(a, c) - distance(a, b) for (a, b), c in zip(ranked, decoys, strict=True)]
     )
-    return bool(nearer.mean() > _LEAST_RELATEDNESS * nearer.std() / np.sqrt(len(nearer)))
+    luck = _LEAST_RELATEDNESS * nearer.std() / np.sqrt(len(nearer))
+    return bool(nearer.mean() > luck + _LEAST_NEARER)

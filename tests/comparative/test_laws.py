@@ -10,7 +10,7 @@ from soundshift.cli import main
 from soundshift.comparative.laws import batches
 from soundshift.comparative.laws.deriving import derive
 from soundshift.comparative.laws.finding import find_laws
-from soundshift.comparative.laws.learning import learn
+from soundshift.comparative.laws.learning import learn, weaker
 from soundshift.comparative.laws.learning.cascade import Cascade, Draft
 from soundshift.comparative.laws.learning.sounds import Sounds
 from soundshift.comparative.laws.learning.sounds import Test as PlaceTest
@@ -106,6 +106,24 @@ def test_a_law_that_most_words_escape_holds_sometimes():
 def test_most_keeps_the_laws_that_matter_most():
     pairs = pairs_by(["∅ > d / n _ r", "a > ə", "p > f"], ETYMA[:500])
     assert sorted(texts(pairs, most=2)) == ["a > ə", "p > f"]
+
+
+def test_unrelated_words_that_look_a_little_alike_by_luck_yield_no_laws():
+    for seed in range(1000, 1040):
+        assert texts(noisy(words(400, seed), random.Random(seed))["unrelated words"]) == []
+
+
+def test_weaker_laws_add_nothing_to_a_complete_list(monkeypatch):
+    monkeypatch.setattr(weaker, "_LONG_HISTORY", 1)
+    pairs = pairs_by(["k > ʃ / _ a", "p > f"], ETYMA[:300])
+    assert sorted(texts(pairs, most=20)) == ["k > ʃ / _ a", "p > f"]
+
+
+def test_weaker_laws_take_up_a_change_that_few_words_show(monkeypatch):
+    pairs = pairs_by(["p > f", "o > u / _ C[nasal]"], ETYMA[:80])
+    usual = len(texts(pairs, most=20))
+    monkeypatch.setattr(weaker, "_LONG_HISTORY", 1)
+    assert (usual, len(texts(pairs, most=20))) == (1, 2)
 
 
 def test_room_for_more_laws_is_not_filled_with_noise():

@@ -38,6 +38,7 @@ class TreeModel:
     learned_from: Bools
     wanted: Mapping[str, Ints]
     seed: int
+    sure_of_root: bool = True
 
     @property
     def objective(self) -> list[float]:
@@ -45,7 +46,9 @@ class TreeModel:
 
     def candidates(self, language: str) -> Candidates:
         sets, node = self.wanted[language], self.tree.names.index(language)
-        return Candidates(sets, *likeliest_words(self._descent, node, sets, self.aligned.width))
+        star = [-1, *[0] * (len(self.tree.names) - 1)]
+        second = None if node or star == self._parents else self._descent_on(star)
+        return Candidates(sets, *likeliest_words(self._descent, second, node, sets))
 
     def log_likelihoods(self, sets: Ints) -> Floats:
         return np.bincount(self.aligned.columns.owner, self._descent.log_likelihoods)[sets]
@@ -53,7 +56,7 @@ class TreeModel:
     def history(self, predicted: Mapping[str, Candidates]) -> Aligned:
         """The likeliest words at every node that leads to an attested or a predicted one."""
         aligned = self._with(predicted)
-        descent = replace(self, aligned=aligned, wanted={})._descent if predicted else self._descent
+        descent = replace(self, aligned=aligned, wanted={})._descent
         sounds, (_, starts) = descent.likeliest(), aligned.columns
         sounds[starts[1:] - 1] = np.where(sounds[starts[:-1]] > 0, 0, -1)
         return replace(aligned, columns=Columns(sounds, starts))
@@ -68,10 +71,25 @@ class TreeModel:
 
     @cached_property
     def _descent(self) -> Descent:
+        return self._descent_on(self._parents)
+
+    @property
+    def _parents(self) -> list[int]:
+        """A first fork that was only inferred is too unsure to give one side half of the say."""
+        parents = self.tree.parents
+        if self.sure_of_root or [*self.wanted] != [self.tree.root] or parents.count(0) != 2:
+            return [*parents]
+        return [0 if parent > 0 and not parents[parent] else parent for parent in parents]
+
+    @cached_property
+    def _seen(self) -> Observations:
+        return Observations(self.aligned)
+
+    def _descent_on(self, parents: list[int]) -> Descent:
         wanted = np.zeros(self.aligned.attested.shape, bool)
         for language, sets in self.wanted.items():
             wanted[sets, self.tree.names.index(language)] = True
-        return Descent(Observations(self.aligned), self.tree.parents, wanted, self.learned_from)
+        return Descent(self._seen, parents, wanted, self.learned_from)
 
 
 class SlidesModel(TreeModel):

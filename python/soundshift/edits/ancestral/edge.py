@@ -12,7 +12,7 @@ from soundshift.edits.ancestral.observations import AFFIX, Prior
 
 # The weights of the priors, in columns. Results hardly move between 3 and 20.
 ON_EDGE, AT_ROOT = 5.0, 20.0
-FIRST_RATE = 1.5  # Of change, before any is learned. Much less would let the majority win.
+FIRST_RATE = 2.0  # Of change, before any is learned. Much less would let the majority win.
 STRAY = 5e-4  # The chance that a given sound turns up in a place for no regular reason.
 
 

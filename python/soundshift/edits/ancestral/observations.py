@@ -51,7 +51,7 @@ class Observations:
         return sounds
 
     @cached_property
-    def counts(self) -> Floats:
+    def counts(self) -> Ints:
         """Column × sound: how many descendants have it."""
         sounds = self.aligned.columns.sounds[:, 1:]
         column, language = np.nonzero(sounds > 0)

@@ -119,7 +119,7 @@ def markedness(sounds: Sequence[str]) -> Floats:
 
 def _loss(has: Sound) -> float:
     """Glottals have no gesture in the mouth to lose, and glides and vowels a weak one."""
-    return 1.5 if "glottal" in has else 2.5 if has & {"glide", "vowel"} else 3.0
+    return 2.0 if "glottal" in has else 3.0 if has & {"glide", "vowel"} else 3.5
 
 
 def _insertion(has: Sound) -> float:

@@ -3,25 +3,39 @@
 import numpy as np
 
 from soundshift.arrays import Floats, Ints
+from soundshift.edits.ancestral.contrasts import with_contrasts
 from soundshift.edits.ancestral.descent import Descent
+from soundshift.edits.ancestral.observations import AFFIX
 
 BEAM = 24
 # Regularity makes the model sure of a choice, such as *r or *l, that it made once for all words.
 # The first round still has the doubt about that choice, and keeps this share of the say.
 SAY_OF_PRIOR = 0.4
-# What all descendants changed alike leaves no trace. Its chance for a sound is this many times the
-# share of sounds in which two descendants differ. Pitches drift, so a tone's is far higher.
-UNTRACED, UNTRACED_TONE = 0.3, 1.2
+# What all descendants changed alike leaves no trace, and is likelier in a deeper family. Depth is
+# the share of irregular reflexes, plus some of the share of changed ones. Fitted to ten families.
+UNTRACED, UNTRACED_TONE, CHANGED = 0.25, 2.0, 0.5
+# Neighbours change alike without being a subgroup, and then a tree gives the others too much say.
+SAY_OF_STAR = 0.4
 HALF_TAUGHT = 10  # So many known words of the language halve the first of these doubts.
 
 
-def likeliest_words(descent: Descent, k: int, sets: Ints, width: int) -> tuple[Ints, Floats]:
-    """Set × candidate: the words of node `k`, best first, and their probabilities."""
+def likeliest_words(
+    descent: Descent, star: Descent | None, k: int, sets: Ints
+) -> tuple[Ints, Floats]:
+    """Set × candidate: the words of node `k`, best first, and their probabilities.
+
+    `star` is a second opinion on the root, from a tree without subgroups.
+    """
     aligned, node = descent.seen.aligned, descent.nodes[k]
-    starts = aligned.columns.starts
+    starts, width = aligned.columns.starts, aligned.width
     known = (aligned.attested[:, k] & descent.counted[starts[:-1]]).sum()
     say = SAY_OF_PRIOR * HALF_TAUGHT / (HALF_TAUGHT + known)
-    posterior = say * descent.by_prior[k] + (1 - say) * descent.posteriors[k]
+    posterior: Floats = say * descent.by_prior[k] + (1 - say) * descent.posteriors[k]
+    if star:
+        second = say / 2 * star.by_prior[k] + (1 - say / 2) * star.posteriors[k]
+        posterior += SAY_OF_STAR * (second - posterior)
+    if not k:
+        posterior = with_contrasts(descent, posterior)
     if not known:
         posterior *= _traced(descent)[node.columns, None]
     first, widths = np.searchsorted(node.columns, starts[sets]), np.diff(starts)[sets] - 1
@@ -44,13 +58,19 @@ def likeliest_words(descent: Descent, k: int, sets: Ints, width: int) -> tuple[I
 
 
 def _traced(descent: Descent) -> Floats:
-    seen = descent.seen
-    counts = seen.counts[descent.counted & ~seen.affixes].astype(float)
-    total = counts.sum(axis=1)
-    alike = ((counts * (counts - 1)).sum(axis=1) / np.maximum(total * (total - 1), 1))[total > 1]
-    differing = 1 - alike.mean() if len(alike) else 0
+    """For each column, the chance that its sound can be recovered at all."""
+    seen, size = descent.seen, descent.seen.aligned.gap + 1
+    column, node = np.nonzero((seen.sounds[:, 1:] > 0) & descent.counted[:, None])
+    roots = descent.likeliest()[column, 0]
+    places = (node * size + roots) * (AFFIX + 1) + seen.contexts[column]
+    place = np.unique(places, return_inverse=True)[1]
+    reflex = np.unique(place * size + seen.sounds[column, node + 1], return_inverse=True)[1]
+    others, alike = np.bincount(place)[place] - 1, np.bincount(reflex)[reflex] - 1
+    irregular = np.sum(1 - alike / others.clip(1), where=others > 0) / max((others > 0).sum(), 1)
+    changed = np.mean(seen.sounds[column, node + 1] != roots) if len(column) else 0
+    depth = irregular + CHANGED * changed
     is_tone = seen.aligned.alphabet.having("tone")[seen.commonest]
-    return np.maximum(1 - differing * np.where(is_tone, UNTRACED_TONE, UNTRACED), 0.05)
+    return np.maximum(1 - depth * np.where(is_tone, UNTRACED_TONE, UNTRACED), 0.05)
 
 
 def _merged(words: Ints, chances: Floats) -> tuple[Ints, Floats]:

@@ -64,7 +64,8 @@ class Predictor:
         ranker = Ranker(forms[examples], aligned.alphabet, aligned.scores, sounds, self.model.seed)
         parts = []
         for first in range(0, len(by_tree.sets), SETS_AT_ONCE):
-            sets, words, chances = (each[first : first + SETS_AT_ONCE] for each in by_tree)
+            part = slice(first, first + SETS_AT_ONCE)
+            sets, words, chances = Candidates._make(each[part] for each in by_tree)
             parts.append(ranked(sets, *ranker.rank(forms[sets], words, chances)))
         return Candidates(*map(np.concatenate, zip(*parts, strict=True)))
 

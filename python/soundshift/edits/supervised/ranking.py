@@ -6,7 +6,7 @@
 4. The model on the tree has candidates of its own, and favours what is close to them.
 
 The first three learn from the language's known words alone. While those are few, the network starts
-from the reconstruction made without them, and the last model has most of the say.
+from the reconstruction made without them, and the last model has more say, the nearer that came.
 """
 
 from collections.abc import Sequence
@@ -24,19 +24,21 @@ from soundshift.edits.supervised.learning import Evidence, Writer
 from soundshift.phonology.inventory import Inventory
 from soundshift.processes import in_parallel
 
-CANDIDATES = 24
+CANDIDATES, FROM_TREE = 24, 2
 RELATIVES = 24
 CHECKING_RELATIVES = 8
 # Chosen on validation items cut from the training parts of fourteen families.
 WEIGHTS = {"forward": 0.35, "backward": 0.5, "ngrams": 0.22, "tree": 0.06}
 # One irregular relative may hold no more than this against a candidate, in nats.
 OBJECTION = 7.0
-UNTAUGHT_WEIGHTS = {"forward": 0.5, "tree": 0.5}
+# For a handful of known words. Chosen with 5 to 100 of them, leaving out each of nine families.
+UNTAUGHT_WEIGHTS = {"forward": 0.35, "backward": 0.35, "ngrams": 0.1, "tree": 0.0}
 HALF_TAUGHT = 30
-GUIDE = 1.0
+# The tree gains this much more say where the known words were well guessed, and half of it once
+# there are so many. Other values from 0.2 to 0.8 do about as well.
+EARNED, HALF_NEEDED = 0.4, 500
 EPOCHS, RATE = 10, 0.15
-NEIGHBOURS, STRAY_EDIT = 8, 3.0
-DUMP = None
+NEIGHBOURS, STRAY_EDIT = 8, 3.0  # Of the tree's candidates, so many count; an edit costs so much.
 
 
 class Ranker:
@@ -50,15 +52,23 @@ class Ranker:
     ) -> None:
         self._alphabet, self._scores, self._first = alphabet, scores, 1 + bool(guide)
         self._words = np.ascontiguousarray(forms[:, 0])
-        self._relatives = Evidence.of(align(forms[:, 1 : 1 + RELATIVES], scores), alphabet)
+        # A few words cannot teach what each of many relatives means.
+        self._heard = slice(1, 1 + min(RELATIVES, 6 + len(forms) // 4))
+        self._relatives = Evidence.of(align(forms[:, self._heard], scores), alphabet)
         self._own = Evidence.of(align(forms[:, :1], scores), alphabet)
-        self._taught = len(forms) / (len(forms) + HALF_TAUGHT)
+        taught = len(forms) / (len(forms) + HALF_TAUGHT)
+        self._weights = {
+            name: taught * WEIGHTS[name] + (1 - taught) * UNTAUGHT_WEIGHTS[name] for name in WEIGHTS
+        }
+        known, guessed = as_text(forms[:, :2]).T.tolist()
+        near = cpdist(known, guessed, scorer=Levenshtein.normalized_similarity).mean()
+        self._weights["tree"] += EARNED * near**3 * HALF_NEEDED / (HALF_NEEDED + len(forms))
 
         def train(language: int) -> Writer:
             words = np.ascontiguousarray(forms[:, language])
             if language:
                 return Writer(self._own, words, alphabet, epochs=5, rate=0.25, seed=seed)
-            trust = GUIDE * (1 - self._taught) * bool(guide)
+            trust = (1 - taught) * bool(guide)
             return Writer(self._relatives, words, alphabet, EPOCHS, RATE, seed, trust, guide)
 
         languages = [0, *range(self._first, forms.shape[1])[:CHECKING_RELATIVES]]
@@ -66,22 +76,19 @@ class Ranker:
 
     def rank(self, forms: Ints, by_tree: Ints, chances: Floats) -> tuple[Ints, Floats]:
         """Set × candidate: the words, and their log probabilities."""
-        words, opinions = self._opinions(forms)
+        words, opinions = self._opinions(forms, by_tree[:, :FROM_TREE])
         opinions["tree"] = _closeness(words, by_tree, chances)
         relatives = (forms[:, self._first :, 0] > 0).sum(axis=1, keepdims=True)
-        if DUMP is not None:
-            DUMP.append((words, dict(opinions), relatives, self._taught))
-        weights = {name: weight * self._taught for name, weight in WEIGHTS.items()}
-        for name, weight in UNTAUGHT_WEIGHTS.items():
-            weights[name] += weight * (1 - self._taught)
-        score = np.sum([weight * opinions[name] for name, weight in weights.items()], axis=0)
+        score = np.sum([weight * opinions[name] for name, weight in self._weights.items()], axis=0)
         return words, _calibrated(score, opinions["forward"], relatives)
 
-    def _opinions(self, forms: Ints) -> tuple[Ints, dict[str, Floats]]:
-        evidence = self._like(self._relatives, forms[:, 1 : 1 + RELATIVES])
+    def _opinions(self, forms: Ints, offered: Ints) -> tuple[Ints, dict[str, Floats]]:
+        evidence = self._like(self._relatives, forms[:, self._heard])
         words = self._forward.likeliest(evidence, CANDIDATES, forms.shape[2])
+        fresh = (offered[:, :, None] != words[:, None]).any(axis=3).all(axis=2)
+        words = np.concatenate([words, offered * fresh[:, :, None]], axis=1)
         found = words[:, :, 0] > 0
-        sets, listed = np.flatnonzero(found) // CANDIDATES, words[found]
+        sets, listed = np.nonzero(found)[0], words[found]
         candidates = self._like(self._own, listed[:, None])
 
         def objections(k: int) -> Floats:

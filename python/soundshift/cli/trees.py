@@ -1,7 +1,9 @@
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 from soundshift.edits import TreeRanking
+from soundshift.inputs.tree import Tree
 
 LAWS_SHOWN = 3
 
@@ -13,6 +15,17 @@ def summary(result: TreeRanking, given: Mapping[str, Any]) -> Iterator[str]:
     if len(result.dropped):
         yield f"Left out {len(result.dropped):,} forms: see dropped.csv."
     yield f"Results are in {given['out']}."
+
+
+def label(details: Mapping[str, Any], language: str) -> str:
+    return details["names"].get(language, language)
+
+
+def outline(tree: Tree, details: Mapping[str, Any], keep: Collection[str] | None = None) -> str:
+    """Newick text to read: with the languages' names, and without lengths."""
+    names = [label(details, code) for code in tree.names]
+    shown = tuple(names) if len({*names}) == len(names) else tree.names
+    return replace(tree, names=shown, lengths=()).newick(keep)
 
 
 def rooting(details: Mapping[str, Any]) -> Iterator[str]:
@@ -27,20 +40,21 @@ def rooting(details: Mapping[str, Any]) -> Iterator[str]:
 
 def _ranking(result: TreeRanking) -> Iterator[str]:
     yield f"{'log likelihood':>20} {'against the best':>18} {'support':>8}  tree"
-    for row in result.table.itertuples():
+    for row, tree in zip(result.table.itertuples(), result.trees, strict=True):
         score = f"{row.log_lik:,.1f} ± {row.se:.1f}"
         ratio = f"{row.log_ratio:,.1f} ± {row.log_ratio_se:.1f}" if row.Index else ""
         support = f"{row.support:.0%}" if len(result.table) > 1 else ""
-        yield f"{score:>20} {ratio:>18} {support:>8}  {row.source}: {row.newick}"
+        text = outline(tree, result.details, keep=())
+        yield f"{score:>20} {ratio:>18} {support:>8}  {row.source}: {text}"
 
 
 def _clades(result: TreeRanking) -> Iterator[str]:
-    yield f"Tree: {result.table['newick'][0]}"
+    yield f"Tree: {outline(result.trees[0], result.details, keep=())}"
     if len(result.trees[0].names) == len(result.trees[0].leaves) + 1:
         yield "The data supports no subgroup."
     for _, rows in result.innovations.dropna(subset="support").groupby("clade", sort=False):
         laws, words = (rows.loc[rows["kind"] == kind, "innovation"] for kind in ("sound", "word"))
         shared = [*laws[:LAWS_SHOWN], *[f"words of their own: {len(words)}"][: len(words)]]
         yield f"{rows['support'].iloc[0]:>5.0%}  {rows['languages'].iloc[0]}"
-        yield f"         {'; '.join(shared)}"
+        yield f"         {'; '.join(shared) or 'no innovation is theirs alone'}"
     yield from rooting(result.details)

@@ -62,7 +62,7 @@ def reconstruct_words(
             derivations_table(study),
             dropped_table([*(source.dropped if train else ()), *study.family.dropped]),
             study.tree,
-            details | study.placed.details() | {"objective": study.model.objective},
+            details | study.details() | {"objective": study.model.objective},
             correspondences,
             irregular,
             settling_table(study),
@@ -74,8 +74,9 @@ def _given_tree(tree: Tree, family: WordTable, ancestor: str | None, asked: list
     """A language that is asked for and that the tree does not name is taken for its root."""
     outside = [name for name in asked if name not in (*tree.names, ancestor)]
     if len(outside) > 1 or (outside and (ancestor or tree.root != "root")):
-        raise InputError(f"The tree lacks {listing(outside)}, whose words are to be predicted.")
+        lacking = listing([*map(family.label, outside)])
+        raise InputError(f"The tree lacks {lacking}, whose words are to be predicted.")
     if outside:
         ancestor = outside[0]
-        say(f"The tree does not name {ancestor}, so it is taken for the root.")
+        say(f"The tree does not name {family.label(ancestor)}, so it is taken for the root.")
     return fitted_to(tree, attested_languages(family), ancestor, asked)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -55,7 +56,8 @@ class Study:
             aligned = Aligned.of(lexicon, root)
             placed = Placed(tree) if tree else infer_tree(family, aligned, root, outgroup, seed)
         aligned, everything = aligned.arranged(placed.tree.names), np.ones(len(family.sets), bool)
-        fitted = model_named(model)(aligned, placed.tree, everything, {}, seed)
+        sure = placed.root_probability is None
+        fitted = model_named(model)(aligned, placed.tree, everything, {}, seed, sure)
         return cls(family, family.sets, placed, fitted, model == "combined")
 
     def applied_to(self, other: WordTable) -> Study:
@@ -119,6 +121,19 @@ class Study:
             rows.append(found)
         return rows
 
+    @cached_property
+    def concepts(self) -> dict[str, str]:
+        """Of each set that has any, the first."""
+        return {w.cognate_set: w.concept for w in reversed(self.family.words) if w.concept}
+
+    def details(self) -> dict[str, Any]:
+        """For `run.json`: how the tree was rooted, and the names that differ from their IDs."""
+        names = {code: self.family.label(code) for code in self.tree.names}
+        return {
+            "root": {"by": self.placed.rooted_by, "probability": self.placed.root_probability},
+            "names": {code: name for code, name in names.items() if name != code},
+        }
+
     def spelled(self, segments: Sequence[str]) -> str:
         return " ".join([self.family.spelling.get(sound, sound) for sound in segments])
 
@@ -136,12 +151,13 @@ def _ancestor(
     unseen = sorted({*asked, *filter(None, [ancestor])} - set(lexicon.languages))
     if len(unseen) > 1 or (unseen and ancestor not in (None, *unseen)):
         raise InputError(
-            f"There are no words of {listing(unseen)} to learn from. Give a --tree that places it."
+            f"There are no words of {listing([*map(family.label, unseen)])} to learn from. "
+            "Give a --tree that places it."
         )
     if ancestor:
         return ancestor
     if unseen:
-        say(f"{unseen[0]} has no attested word, so it is taken for the common ancestor.")
+        say(f"{family.label(unseen[0])} has no attested word, so it is taken for the ancestor.")
         return unseen[0]
     target = asked[0] if len(asked) == 1 else None
     ancestor = named_ancestor(family) or (None if outgroup else likely_ancestor(lexicon, target))

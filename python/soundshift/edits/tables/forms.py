@@ -35,24 +35,25 @@ def forms_table(study: Study, most: int) -> pd.DataFrame:
 def settling_table(study: Study) -> pd.DataFrame:
     """`settle.csv`. A doubt between two sounds recurs in many words, and one known word would
     teach much of it. So the sets are picked in turn, each for the doubts that are left."""
-    worth: Counter[tuple[str, ...]] = Counter()
+    worth = defaultdict[tuple[str, ...], float](float)
     found = {}
     for k, language, words, chances in predictions(study):
         doubts, held = rivals(words, chances), set()
         for own, others in doubts:
             for other, share in others.items():
                 held.add(doubt := (language, *sorted([own, other])))
-                worth[doubt] += share  # type: ignore[assignment]
+                worth[doubt] += share
         if len(study.sets[k].forms) > 1 and (text := written(study, doubts)):
             found[k, language] = sorted(held), text, np.sqrt(len(held))
     rows = []
     for _ in range(min(SETS_TO_SETTLE, len(found))):
         k, language = max(found, key=lambda at: sum(worth[d] for d in found[at][0]) / found[at][2])
-        held, text, _ = found.pop((k, language))
-        rows.append((study.sets[k].id, language, text, sum(worth[doubt] for doubt in held)))
-        for doubt in held:
-            worth[doubt] /= 4  # type: ignore[assignment]
-    return pd.DataFrame(rows, columns=["cognate_set", "language", "doubts", "bears_on"])
+        taught, text, _ = found.pop((k, language))
+        name, bearing = study.sets[k].id, sum(worth[doubt] for doubt in taught)
+        rows.append((name, study.concepts.get(name, ""), language, text, bearing))
+        for doubt in taught:
+            worth[doubt] /= 4
+    return pd.DataFrame(rows, columns=["cognate_set", "concept", "language", "doubts", "bears_on"])
 
 
 def predictions(study: Study) -> Iterator[tuple[int, str, list[tuple[str, ...]], Floats]]:
@@ -64,9 +65,10 @@ def predictions(study: Study) -> Iterator[tuple[int, str, list[tuple[str, ...]],
 
 def rivals(words: Sequence[Sequence[str]], chances: Floats) -> Doubts:
     best, places = words[0], defaultdict[int, Counter[str]](Counter)
-    for word, share in zip(words[1:], chances[1:] / max(chances.sum(), 1e-300), strict=True):
-        for tag, here, there in Levenshtein.editops(best, word):
-            places[2 * here + (tag != "insert")][NULL if tag == "delete" else word[there]] += share
+    for word, share in zip(words[1:], chances[1:] / (chances.sum() + 1e-300), strict=True):
+        for edit in Levenshtein.editops(best, word):
+            rival = NULL if edit.tag == "delete" else word[edit.dest_pos]
+            places[2 * edit.src_pos + (edit.tag != "insert")][rival] += share
     return [(best[at // 2] if at % 2 else NULL, places[at]) for at in range(2 * len(best) + 1)]
 
 

@@ -11,22 +11,23 @@ COLUMNS = ["clade", "languages", "support", "kind", "innovation", "count", "exam
 
 def innovations_table(study: Study, rules: pd.DataFrame) -> pd.DataFrame:
     """The laws of the edge above a clade; and the cognate sets that most of its branches have, for
-    a concept that the languages outside it express only with others."""
+    a concept that the languages outside it express only with others. A clade with neither has one
+    row of the kind `none`."""
     tree, family = study.tree, study.family
     attested = {name for each in family.sets for name in each.forms}
-    clades, speakers, concepts = tree.clades(attested), defaultdict(set), {}
+    clades, speakers, concepts = tree.clades(attested), defaultdict(set), study.concepts
     for word in family.words:
         if word.concept and word.segments:
             speakers[word.concept].add(word.language)
-            concepts[word.cognate_set] = word.concept
     rows = []
     for node, name in enumerate(tree.names):
         if not node or not tree.branches[name]:
             continue
         inside, branches = clades[name], [clades[child] for child in tree.branches[name]]
-        head = name, ", ".join(sorted(inside)), tree.support[node] if tree.support else None
+        languages = ", ".join(sorted(map(family.label, inside)))
+        head = name, languages, tree.support[node] if tree.support else None
         laws = rules.loc[rules["child"] == name, ["rule", "count", "example"]]
-        rows += [(*head, "sound", *law) for law in laws.itertuples(index=False)]
+        own = [("sound", *law) for law in laws.itertuples(index=False)]
         for each in family.sets:
             if each.id in concepts and inside.issuperset(each.forms):
                 asked = speakers[concepts[each.id]]
@@ -34,5 +35,6 @@ def innovations_table(study: Study, rules: pd.DataFrame) -> pd.DataFrame:
                 if spread > 1 and 2 * len(each.forms) > len(asked & inside) and asked - inside:
                     example = study.spelled(next(iter(each.forms.values())))
                     what = f"{concepts[each.id]}: set {each.id}"
-                    rows.append((*head, "word", what, len(each.forms), example))
+                    own.append(("word", what, len(each.forms), example))
+        rows += [(*head, *row) for row in own or [("none", "", 0, "")]]
     return pd.DataFrame(rows, columns=COLUMNS).astype({"support": float})

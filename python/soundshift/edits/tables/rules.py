@@ -11,7 +11,6 @@ from rapidfuzz.distance import Levenshtein
 
 from soundshift.comparative.laws.deriving import Forms
 from soundshift.comparative.laws.finding import find_laws
-from soundshift.compiling import announce_first_use
 from soundshift.edits.study import Study
 from soundshift.phonology.notation import rule
 from soundshift.phonology.segments import BOUNDARY, GAP, NULL, Segments
@@ -35,7 +34,6 @@ class _Found(NamedTuple):
 
 def rules_table(study: Study, inner_only: bool = False) -> pd.DataFrame:
     """`rules.csv`: edges from the root down, and on each the most used rules first."""
-    announce_first_use("comparative")
     tree, rules = study.tree, []
     edges = [
         k for k, name in enumerate(tree.names) if k and (tree.branches[name] or not inner_only)
@@ -63,12 +61,12 @@ def _edge_rules(study: Study, edge: int) -> list[tuple[object, ...]]:
     def spelled(text: str) -> str:
         return re.sub(r"[^\s{},()]+", lambda sound: study.spelled([sound[0]]), text)
 
-    pairs = [pair for k in sets if all(pair := (word(k, parent), word(k, edge)))]
+    pairs = [pair for k in sets.tolist() if all(pair := (word(k, parent), word(k, edge)))]
     found, stems = _affixes(pairs)
     for law in find_laws(stems, MOST_LAWS) if stems else []:
         shown = (law.evidence.examples or law.evidence.applies)[0]
-        parts = law.left, law.source, law.right, law.outcome, law.text
-        found.append(_Found(parts, law.evidence.chance, len(law.evidence.applies), shown))
+        written = law.left, law.source, law.right, law.outcome, law.text
+        found.append(_Found(written, law.evidence.chance, len(law.evidence.applies), shown))
     rules = []
     by_use = sorted(enumerate(found, start=1), key=lambda each: -each[1].times)
     for rank, (order, (parts, chance, times, shown)) in enumerate(by_use, start=1):

@@ -20,12 +20,13 @@ def wordlist_of(study: Study) -> pd.DataFrame:
     family, numbers = study.family, {each.id: k for k, each in enumerate(study.sets)}
     used = [word for word in family.words if word.segments]
     aside = [word for word in family.set_aside if word.segments]
-    concepts = {word.cognate_set: word.concept for word in reversed(used)}
     free = 1 + max((int(w.id) for w in (*used, *aside) if w.id.isdecimal()), default=0)
-    notes, guesses = [("", "", "")] * (len(used) + len(aside)), []
+    notes = [("", "", "")] * (len(used) + len(aside))
+    guesses: list[Word] = []
     for k, language, words, chances in predictions(study):
         name = study.sets[k].id
-        guesses.append(Word(str(free + len(guesses)), language, words[0], name, concepts[name]))
+        concept = study.concepts.get(name, "")
+        guesses.append(Word(str(free + len(guesses)), language, words[0], name, concept))
         doubts = written(study, rivals(words, chances))
         notes.append((study.spelled(words[0]), f"{chances[0]:.2f}", doubts))
     listed = _aligned(
@@ -37,10 +38,8 @@ def wordlist_of(study: Study) -> pd.DataFrame:
 
 def _aligned(study: Study, words: list[Word], numbers: dict[str, int], aside: range) -> list[Word]:
     """Words that the model set aside, such as loans, join their sets as further languages."""
-    aligned = study.history.arranged(
-        [n for n in study.tree.names if n in {w.language for w in words}]
-    )
     rows = [word.language for word in words]
+    aligned = study.history.arranged(sorted({*rows} & {*study.tree.names}))
     joined: dict[int, list[Segments]] = defaultdict(list)
     for at in aside:
         k = numbers.get(words[at].cognate_set, -1)

@@ -1,7 +1,7 @@
 """The tree that both `trees` and `reconstruct` infer."""
 
 from collections.abc import Collection
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from soundshift.comparative.joining import Unrooted, split_of
 from soundshift.comparative.relatedness import Relatedness, concept_blocks
@@ -22,9 +22,6 @@ class Placed(NamedTuple):
     tree: Tree
     rooted_by: str = "tree"  # or `ancestor`, `outgroup` or `changes`
     root_probability: float | None = None  # of the likeliest branch, by the changes
-
-    def details(self) -> dict[str, Any]:
-        return {"root": {"by": self.rooted_by, "probability": self.root_probability}}
 
 
 def infer_tree(

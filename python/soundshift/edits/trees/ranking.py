@@ -70,7 +70,7 @@ def rank_trees(
     return TreeRanking(
         table.reset_index(drop=True),
         dropped_table(family.dropped),
-        family.details(**options, model=model, seed=seed) | study.placed.details(),
+        family.details(**options, model=model, seed=seed) | study.details(),
         innovations_table(study, rules_table(study, inner_only=True)),
     )
 
@@ -88,7 +88,7 @@ def _comparable(found: Sequence[Tree], family: WordTable, ancestor: str | None) 
     for number, tree in enumerate(found[1:], start=2):
         if odd := sorted((set(tree.names) ^ set(found[0].names)) & set(languages)):
             raise InputError(
-                f"Only one of trees 1 and {number} has {listing(odd)}. "
+                f"Only one of trees 1 and {number} has {listing([*map(family.label, odd)])}. "
                 "Likelihoods compare only between trees of the same languages."
             )
     return found

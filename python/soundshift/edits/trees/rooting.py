@@ -1,19 +1,19 @@
-"""Where the root lies, by the direction of sound changes.
-
-A clock is no help: languages change at rates so unlike that it misplaces the root, and is sure.
-"""
+"""Where the root lies, by the direction of sound changes and by a loose clock."""
 
 import numpy as np
 from scipy.special import logsumexp, softmax
 
 from soundshift.arrays import Floats, Ints
-from soundshift.comparative.joining import Unrooted, members, split_of
+from soundshift.comparative.joining import Unrooted, clock_roots, members, split_of
 from soundshift.comparative.relatedness import HALF_REGULAR, RESAMPLINGS
 from soundshift.edits.aligned import Aligned
 from soundshift.edits.ancestral.observations import Observations, Prior
 
 RATE, SHORTEST = 2.0, 0.02  # The rate of change on a branch is RATE × (its length + SHORTEST).
 SURE_ENOUGH = 0.5
+# A root's prior is the variance of the leaves' depths to the minus CLOCK. Languages change at
+# unlike rates, so a stricter clock is sure and wrong. Chosen on eleven families with known roots.
+CLOCK, LEAST_VARIANCE = 2.0, 0.002
 
 
 def likeliest_root(
@@ -25,7 +25,9 @@ def likeliest_root(
     """
     splits, evidence = [*unrooted.lengths], _directions(unrooted, aligned, blocks)
     weights = np.random.default_rng(seed).exponential(size=(RESAMPLINGS, evidence.shape[1]))
-    chances = softmax(weights @ evidence.T, axis=1).mean(axis=0)
+    variances, _ = clock_roots(unrooted.lengths, len(unrooted.leaves))
+    prior = -CLOCK * np.log(variances + LEAST_VARIANCE)
+    chances = softmax(weights @ evidence.T + prior, axis=1).mean(axis=0)
     best = int(chances.argmax())
     if chances[best] > SURE_ENOUGH:
         return splits[best], 0.5, float(chances[best])

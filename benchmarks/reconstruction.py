@@ -16,7 +16,8 @@ import pandas as pd
 from rapidfuzz.distance import Levenshtein
 
 import soundshift
-from reconstruction_trees import report_trees
+from reconstruction_trees import report_lists, report_trees
+from reconstruction_unseen import report_few, report_unseen
 from soundshift.edits.simulation import simulate
 from soundshift.inputs import read_words
 from soundshift.progress import console
@@ -109,11 +110,12 @@ def report_slides(data, model):
 
 
 def report_growth(_, model):
+    """Simulated families, with neither a tree nor a proto-form given."""
     rows = []
-    for languages, sets in [(4, 50), (6, 1000), (6, 4000), (24, 1000)]:
-        family = simulate(languages, sets, known_roots=0.9)
+    for languages, sets in [(4, 50), (10, 300), (100, 300), (10, 3000)]:
+        family = simulate(languages, sets)
         began = time.process_time()
-        soundshift.reconstruct(family.wordlist, tree=family.tree, model=model)
+        soundshift.reconstruct(family.wordlist, model=model)
         rows.append((languages, sets, time.process_time() - began))
     # The first run only loads the compiled code.
     show("Growth", pd.DataFrame(rows[1:], columns=["languages", "sets", "processor seconds"]))
@@ -158,13 +160,16 @@ def by_lingrex(path, target):
 
 
 PARTS = {
-    "speed": report_speed,
+    "unseen": report_unseen,
+    "few": report_few,
     "romance": partial(report_protoforms, families=["romance"]),
     "families": partial(report_protoforms, families=["bai", "burmish", "lalo", "purus"]),
     "reflexes": report_reflexes,
     "slides": report_slides,
     "trees": report_trees,
     "growth": report_growth,
+    "lists": report_lists,
+    "speed": report_speed,
 }
 
 if __name__ == "__main__":

@@ -14,8 +14,9 @@ import pandas as pd
 from lingpy import Pairwise
 
 from soundshift import progress
-from soundshift.alignment.learning import align_forms
+from soundshift.alignment.learning import align_forms, certainties
 from soundshift.dialects.changes import changes_of
+from soundshift.dialects.interpretation.loans.evidence import SURE
 from soundshift.inputs import read_words
 from soundshift.inputs.records import Alignment
 from soundshift.phonology.segments import GAP
@@ -39,12 +40,31 @@ def same_gaps(found, gold):
     return np.array([gaps(one) == gaps(other) for one, other in zip(found, gold, strict=True)])
 
 
+def columns_of(alignment):
+    """Each column as the positions of its sounds, with 0 for a gap."""
+    filled = np.array(alignment) != GAP
+    return list(map(tuple, (filled.cumsum(axis=1) * filled).T))
+
+
+def score_doubts(found, gold):
+    """Of the even rows' columns: the share that are doubtful, and how often each kind is right."""
+    pairs = zip(found[1::2], map(columns_of, gold[1::2]), strict=True)
+    right = np.array([column in true for each, true in pairs for column in columns_of(each)])
+    sure = np.concatenate(certainties(found)[1::2]) > SURE
+    return {
+        "doubtful": 1 - sure.mean(),
+        "right if so": right[~sure].mean(),
+        "if not": right[sure].mean(),
+    }
+
+
 def score_family(path):
     """Exact shares on all rows, and on the even ones, which had no part in setting constants."""
     table = pd.read_csv(path, sep="\t", dtype=str, keep_default_na=False).map(str.split)
     gold = list(zip(table["gold_etymon"], table["gold_reflex"], strict=True))
     ours, our_time = timed(align_forms, [(p.etymon, p.reflex) for p in read_words(path).pairs])
     sca, sca_time = timed(with_sca, list(zip(table["etymon"], table["reflex"], strict=True)))
+    doubts = score_doubts(ours, gold)
     ours, sca = same_gaps(ours, gold), same_gaps(sca, gold)
     return {
         "soundshift": ours.mean(),
@@ -53,6 +73,7 @@ def score_family(path):
         "SCA, held out": sca[1::2].mean(),
         "soundshift, s": our_time,
         "SCA, s": sca_time,
+        **doubts,
     }
 
 

@@ -6,10 +6,12 @@ DATA_FOLDER holds `lists/*.tsv` and `cldf/saenkoromance`. PART is one of:
   time       beside LexStat with Infomap, and on 200 simulated languages by 200 concepts
 """
 
+import io
 import logging
 import sys
 import tempfile
 import time
+from contextlib import redirect_stderr
 from dataclasses import replace
 from pathlib import Path
 
@@ -130,9 +132,10 @@ def unrelated(lists, _):
 def with_lexstat(path):
     from lingpy import LexStat
 
-    lexstat = LexStat(str(path))
-    lexstat.get_scorer(runs=1000)
-    lexstat.cluster(method="lexstat", cluster_method="infomap", threshold=0.55, ref="found")
+    with redirect_stderr(io.StringIO()):  # Its progress bars.
+        lexstat = LexStat(str(path))
+        lexstat.get_scorer(runs=1000)
+        lexstat.cluster(method="lexstat", cluster_method="infomap", threshold=0.55, ref="found")
     return [lexstat[key, "found"] for key in sorted(lexstat)]
 
 
@@ -179,7 +182,9 @@ def times(lists, _):
             row[f"{name}, s"] = time.perf_counter() - wall
             row[f"{name}, CPU s"] = time.process_time() - cpu
             row[f"{name}, F"] = b_cubed(list(found), list(gold))["F"]
-    print(pd.DataFrame(rows).T.round(3).to_string())
+    table = pd.DataFrame(rows).T
+    table.loc["total"] = table.filter(regex=" s$").sum()
+    print(table.round(3).to_string())
 
 
 if __name__ == "__main__":

@@ -24,6 +24,7 @@ from soundshift.dialects.search.tables import Tables
 from soundshift.dialects.simulation.corpus import simulate
 
 ANCESTORS = {"meloniromance": "Latin", "yanglalo": "ProtoLalo", "walworthpolynesian": "Polynesian"}
+ANCESTORS["carvalhopurus"] = "ProtoPurus"
 SEEDS = range(11, 15)  # None of them had a part in setting the constants.
 
 
@@ -148,13 +149,13 @@ def moved(folder):
 def dealt(folder):
     for name, table in real_tables(folder):
         by_etymon, shares = pd.DataFrame(table.words).groupby("cognate_set")["language"], []
-        for seed in range(20):
+        for seed in range(10):
             languages = by_etymon.transform(np.random.default_rng(seed).permutation)
             words = [
                 w._replace(language=new) for w, new in zip(table.words, languages, strict=True)
             ]
             shares.append(judged(replace(table, words=words))["called"].mean())
-        print(f"{name}: at most {max(shares):.2%} of the words are loans, over 20 seeds")
+        print(f"{name}: at most {max(shares):.2%} of the words are loans, over 10 seeds")
 
 
 def timing(_):

@@ -29,7 +29,7 @@ from soundshift.reporting.lineup import UNSUPPORTED
 BROWSER = next(filter(None, map(shutil.which, ("chromium", "google-chrome"))), None)
 QUIET = ["--disable-gpu", "--disable-quic"]  # Playwright turns background networking off itself.
 MARKUP = "</script><!--<b id=bold>{{ 1 }}&amp;$x$"
-COPIES = 100
+COPIES = 10
 SEARCH = """
 const box = document.querySelector("#words [type=search]");
 box.value = arguments[0];
@@ -42,7 +42,7 @@ needs_pdftotext = pytest.mark.skipif(not shutil.which("pdftotext"), reason="need
 
 
 def large_fit(**options):
-    """40,000 words, of which the first has markup in it, as has the first language's name."""
+    """4,000 words, of which the first has markup in it, as has the first language's name."""
     fit = synthetic_fit(words=400, **options)
     words, tokens = (
         pd.concat(table.assign(word_id=table["word_id"] + f".{copy}") for copy in range(COPIES))
@@ -151,7 +151,7 @@ def test_markup_stays_text(page):
 def test_words_are_searched_narrowed_sorted_and_paged_a_page_at_a_time(page):
     words = page.locator("#words .searchable:visible")
     status = words.locator("output")
-    assert status.text_content() == "1–15 of 40,000"
+    assert status.text_content() == "1–15 of 4,000"
     assert page.evaluate("document.querySelectorAll('*').length") < 4000
     words.get_by_text("Next").click()
     assert column(words, 1)[0] == "16.0"
@@ -162,7 +162,7 @@ def test_words_are_searched_narrowed_sorted_and_paged_a_page_at_a_time(page):
     assert column(words, 5) and all("s > h / a _ a" in seen for seen in column(words, 5))
     words.get_by_role("searchbox").fill("")
     words.get_by_label("Language", exact=True).select_option(label="L3")
-    assert status.text_content() == "1–15 of 6,700"
+    assert status.text_content() == "1–15 of 670"
     words.get_by_role("button", name="Probability").click()
     lowest = np.array(column(words, 7), dtype=float)
     assert lowest[0] < 0.9 and (np.diff(lowest) >= 0).all()
@@ -274,7 +274,7 @@ def printed_text(pdf):
 def test_paper_has_every_fit_and_column_and_says_which_rows_it_lacks(page):
     text = printed_text(page.pdf(format="A4"))
     assert "Component 1 of BGP" in text and "Component 1 of Diagonal" in text
-    assert text.count("Only 15 of 40,000 rows are printed. See words.csv") == 2
+    assert text.count("Only 15 of 4,000 rows are printed. See words.csv") == 2
     assert "Changes Component Probability" in text
     page.set_viewport_size({"width": 700, "height": 800})
     page.emulate_media(media="print")

@@ -61,21 +61,28 @@ def _chosen(mixer: Mixer) -> tuple[Counts, str]:
     gain = np.array([mixer.evidence(counts) for counts in path])
     gain -= gain[0]
     worth = gain - LEAST_GAIN * gain.max() * np.arange(len(gain))
-    # The languages are known to differ, so one component is no answer; nor is a group of none.
-    ranked = np.argsort(-worth[1:], kind="stable") + 1
-    for best in ranked:
-        words, _ = counts = mixer.improved(path[best], FINAL_ROUNDS)
-        if len(set(words.sum(axis=0).argmax(axis=0))) == best + 1:
-            break
-    if best + 1 == len(mixer.tables.dataset.languages):
+    best = int(worth[1:].argmax()) + 1  # The languages are known to differ, so not one component.
+    counts = _with_members(mixer, mixer.improved(path[best], FINAL_ROUNDS))
+    K = counts[0].shape[1]
+    if len(mixer.tables.dataset.languages) == K:
         why = "each language differs clearly from every other"
-    elif best + 1 == MOST_CHOSEN:
+    elif K == MOST_CHOSEN:
         why = "that is the most without -K"
-    elif best < ranked[0]:
+    elif best >= K:
         why = "with more, some component would be no language's main one"
     else:
         why = f"one more would add under {LEAST_GAIN:.1%} to what groups explain of unseen etyma"
-    return counts, f"The data chose K = {best + 1} groups: {why}."
+    return counts, f"The data chose K = {K} groups: {why}."
+
+
+def _with_members(mixer: Mixer, counts: Counts) -> Counts:
+    """Without the components that are no language's main one. They sort words, not languages."""
+    while True:
+        words, changes = counts
+        kept = np.unique(words.sum(axis=0).argmax(axis=0))
+        if len(kept) in (1, words.shape[1]):
+            return counts
+        counts = mixer.improved((words[:, kept], changes[:, kept]), FINAL_ROUNDS)
 
 
 def _of_size(mixer: Mixer, K: int) -> Counts:

@@ -105,5 +105,10 @@ def test_hawaiian_with_luangiua_rests_on_one_change(polynesian):
     assert row["rests_on"] == "t > k"
 
 
+def test_a_component_without_members_does_not_inflate_the_number_of_groups(polynesian):
+    mode = find_mode(polynesian.dataset)
+    assert len(set(mode.theta.argmax(axis=1))) == mode.K <= 13
+
+
 def test_east_polynesian_is_a_node(polynesian):
     assert clades(polynesian)[frozenset(EAST_POLYNESIAN)] > 0.7

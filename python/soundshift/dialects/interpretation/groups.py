@@ -80,11 +80,16 @@ class Groups:
         return Innovations(self.observed)
 
     def _sole_changes(self, supported: Floats, asked: Bools) -> list[str]:
-        """Each group's strongest change, if much of its support goes without that sound."""
+        """Each group's only innovation of its own, if that outweighs the rest together; or its
+        strongest change, if much of its support goes without that sound."""
         sources, tokens = self.dataset.changes["source"], self.dataset.tokens
         innovations, change_of_token = self._innovations, tokens["change_id"].to_numpy() - 1
 
         def sole_change(at: int) -> str:
+            shared = innovations.of(self.members[at])
+            own = shared[shared["also_in"] == ""]
+            if len(own) == 1 and own["score"].sum() > shared["score"].sum() / 2:
+                return str(own["rule"].item())
             for change in innovations.strongest(self.members[at], sources).itertuples():
                 others = (sources != change.source).to_numpy()[change_of_token]
                 rest = Tables(replace(self.dataset, tokens=tokens[others]))

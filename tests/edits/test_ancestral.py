@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import soundshift
-from soundshift.edits import find_etyma
-from soundshift.edits.ancestral import descent, phonetics
+from soundshift.edits import find_etyma, history
+from soundshift.edits.ancestral import phonetics
 from soundshift.edits.simulation import simulate
 from soundshift.edits.study import Study
 from soundshift.inputs import read_words
@@ -43,7 +43,7 @@ def share_right(words):
 
 
 def test_pruning_agrees_with_a_sum_over_every_history(monkeypatch):
-    monkeypatch.setattr(descent, "MOST_ROUNDS", 1)
+    monkeypatch.setattr(history, "ROUNDS", 1)
     table = family(A=["p", "f"], B=["s", "h", "e$", ""], C=["k", "x"])[:6]
     study = Study.of(read_words(table).in_sets(), "loglinear", 0, tree=parse_tree("((A,B),C);"))
     model, parents = study.model._descent, study.tree.parents

@@ -85,3 +85,15 @@ def test_one_law_in_many_words_does_not_outweigh_several_laws():
     parallel = words["DOCULECT"].isin(["A", "C"])
     words.loc[parallel, "TOKENS"] = words["TOKENS"].str.replace("[aɑ]", "æ", regex=True)
     assert {frozenset("AB"), frozenset("CD")} & groups(soundshift.trees(words).trees[0])
+
+
+def test_spanish_and_portuguese_are_sisters_as_in_the_slides(shared_data):
+    words = pd.read_csv(shared_data / "reconstruction/romance/split-1.tsv", sep="\t", dtype=str)
+    trees = [
+        "((Italian,Portuguese),Spanish);",
+        "((Spanish,Italian),Portuguese);",
+        "((Spanish,Portuguese),Italian);",
+    ]
+    table = soundshift.trees(words[words["COGID"].astype(int) % 3 == 0], tree=trees).table
+    assert table["newick"][0] == trees[-1]
+    assert table["support"][0] > 0.9

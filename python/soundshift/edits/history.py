@@ -17,6 +17,12 @@ from soundshift.edits.ancestral.words import likeliest_words
 from soundshift.edits.slides.training import Evolution, train
 from soundshift.inputs.tree import Tree
 
+# Later rounds raise the objective a little, and the accuracy not at all. A history whose ends are
+# fixed settles sooner than a prediction.
+ROUNDS_TO_PREDICT, ROUNDS = 8, 4
+# Trained for longer, edges forget the direction of change, and then any root fits as well.
+ROUNDS_TO_SCORE = 2
+
 
 class Candidates(NamedTuple):
     """For some sets of one language: set × candidate, most probable first."""
@@ -47,16 +53,19 @@ class TreeModel:
     def candidates(self, language: str) -> Candidates:
         sets, node = self.wanted[language], self.tree.names.index(language)
         star = [-1, *[0] * (len(self.tree.names) - 1)]
-        second = None if node or star == self._parents else self._descent_on(star)
+        second = (
+            None if node or star == self._parents else self._descent_on(star, ROUNDS_TO_PREDICT)
+        )
         return Candidates(sets, *likeliest_words(self._descent, second, node, sets))
 
     def log_likelihoods(self, sets: Ints) -> Floats:
-        return np.bincount(self.aligned.columns.owner, self._descent.log_likelihoods)[sets]
+        descent = self._descent_on(self._parents, ROUNDS_TO_SCORE)
+        return np.bincount(self.aligned.columns.owner, descent.log_likelihoods)[sets]
 
     def history(self, predicted: Mapping[str, Candidates]) -> Aligned:
         """The likeliest words at every node that leads to an attested or a predicted one."""
         aligned = self._with(predicted)
-        descent = replace(self, aligned=aligned, wanted={})._descent
+        descent = replace(self, aligned=aligned, wanted={})._descent if predicted else self._descent
         sounds, (_, starts) = descent.likeliest(), aligned.columns
         sounds[starts[1:] - 1] = np.where(sounds[starts[:-1]] > 0, 0, -1)
         return replace(aligned, columns=Columns(sounds, starts))
@@ -71,7 +80,7 @@ class TreeModel:
 
     @cached_property
     def _descent(self) -> Descent:
-        return self._descent_on(self._parents)
+        return self._descent_on(self._parents, ROUNDS_TO_PREDICT if self.wanted else ROUNDS)
 
     @property
     def _parents(self) -> list[int]:
@@ -85,11 +94,11 @@ class TreeModel:
     def _seen(self) -> Observations:
         return Observations(self.aligned)
 
-    def _descent_on(self, parents: list[int]) -> Descent:
+    def _descent_on(self, parents: list[int], rounds: int) -> Descent:
         wanted = np.zeros(self.aligned.attested.shape, bool)
         for language, sets in self.wanted.items():
             wanted[sets, self.tree.names.index(language)] = True
-        return Descent(self._seen, parents, wanted, self.learned_from)
+        return Descent(self._seen, parents, wanted, self.learned_from, rounds)
 
 
 class SlidesModel(TreeModel):

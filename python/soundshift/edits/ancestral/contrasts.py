@@ -42,7 +42,7 @@ def with_contrasts(descent: Descent, posterior: Floats) -> Floats:
                 other != proto
                 and 4 * votes.shape[1] >= languages
                 and 2 * uses[other] < (lean[taught] > 0).sum()
-                and not known[rows[lean > 0]].any()
+                and not known[rows[taught & (lean > 0)]].any()
                 and abs(lean[shared]).sum() >= AGREEMENT * voters[shared].sum()
                 and _unexplained(around[:, rows[told]], lean[told] > 0) >= limit
             ):

@@ -13,7 +13,6 @@ from soundshift.arrays import Bools, Floats, Ints
 from soundshift.edits.ancestral.edge import Edge
 from soundshift.edits.ancestral.observations import Observations, Prior
 
-MOST_ROUNDS = 8  # Later rounds raise the objective a little, and the accuracy not at all.
 _TINY = np.float32(1e-30)
 
 
@@ -26,10 +25,15 @@ class Node(NamedTuple):
 
 
 class Descent:
-    """Trains for as long as the objective rises. `wanted` is set × node."""
+    """Trains while the objective rises, for at most `rounds`. `wanted` is set × node."""
 
     def __init__(
-        self, seen: Observations, parents: Sequence[int], wanted: Bools, learned_from: Bools
+        self,
+        seen: Observations,
+        parents: Sequence[int],
+        wanted: Bools,
+        learned_from: Bools,
+        rounds: int,
     ) -> None:
         self.seen, self.parents = seen, parents
         owner = seen.aligned.columns.owner
@@ -38,7 +42,7 @@ class Descent:
         self.log_likelihoods, self.posteriors = self._round()
         self.by_prior = self.posteriors
         self.objective = [float(self.log_likelihoods[self.counted].sum())]
-        while len(self.objective) < MOST_ROUNDS:
+        while len(self.objective) < rounds:
             log_likelihoods, posteriors = self._round()
             if (total := float(log_likelihoods[self.counted].sum())) <= self.objective[-1]:
                 break

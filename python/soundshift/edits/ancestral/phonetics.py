@@ -1,8 +1,8 @@
 """What a linguist expects before seeing a family: which way sounds change, and which are basic.
 
 A cost is in nats, against a sound's staying as it is. The costs are written from phonetics, in
-round numbers, and each comes with its reason. Those of insertion and of markedness were picked from
-a few such values by leaving out one family at a time.
+round numbers, and each comes with its reason. Those of loss, insertion and markedness were picked
+from a few such values, with ten families in view.
 """
 
 from collections.abc import Sequence

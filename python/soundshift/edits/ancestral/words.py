@@ -15,6 +15,7 @@ SAY_OF_PRIOR = 0.4
 # the share of irregular reflexes, plus some of the share of changed ones. Fitted to ten families.
 UNTRACED, UNTRACED_TONE, CHANGED = 0.25, 2.0, 0.5
 # Neighbours change alike without being a subgroup, and then a tree gives the others too much say.
+# In ten families, shares from a third to a half did alike.
 SAY_OF_STAR = 0.4
 HALF_TAUGHT = 10  # So many known words of the language halve the first of these doubts.
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -38,17 +38,18 @@ def rules_table(study: Study, inner_only: bool = False) -> pd.DataFrame:
     edges = [
         k for k, name in enumerate(tree.names) if k and (tree.branches[name] or not inner_only)
     ]
+    clades = tree.clades({*tree.names})
     with step("Finding the laws of each edge", total=len(edges)) as progress:
         for edge in edges:
-            rules += _edge_rules(study, edge)
+            rules += _edge_rules(study, edge, clades[tree.names[edge]])
             progress.advance()
     kinds = {"probability": float, "count": int, "rank": int, "order": int}
     return pd.DataFrame(rules, columns=list(COLUMNS)).astype(kinds)
 
 
-def _edge_rules(study: Study, edge: int) -> list[tuple[object, ...]]:
+def _edge_rules(study: Study, edge: int, clade: Collection[str]) -> list[tuple[object, ...]]:
     tree, attested, parent = study.tree, study.model.aligned.attested, study.tree.parents[edge]
-    below = np.isin(tree.names, [*tree.clades(tree.names)[tree.names[edge]]])
+    below = np.array([name in clade for name in tree.names])
     # Only a set with words on both sides of the edge can tell what happened on it.
     tells = attested[:, below].any(axis=1) & attested[:, ~below].any(axis=1)
     sets = np.flatnonzero(tells & study.model.learned_from)

@@ -2,6 +2,7 @@
 
 DATA ?= example
 ARGS ?=
+PUBLIC ?= ../shared/data
 WINDOWS := $(filter Windows_NT,$(OS))
 PYTHON ?= $(if $(WINDOWS),python,python3)
 
@@ -17,7 +18,7 @@ ON_DATA := check align prepare compare cognates laws reconstruct trees
 # A variable sets the option of its name: ANCESTOR=Latin is --ancestor Latin. Values go through the
 # environment, never through the shell, so a path may hold spaces or quotes.
 TYPED := $(foreach name,$(.VARIABLES),$(if $(filter command,$(origin $(name))),$(name)))
-OPTIONS := $(filter-out DATA ARGS PYTHON FIT,$(sort K BACKEND SEED OUT $(TYPED)))
+OPTIONS := $(filter-out DATA ARGS PYTHON FIT PUBLIC,$(sort K BACKEND SEED OUT $(TYPED)))
 $(foreach name,DATA FIT $(OPTIONS),$(eval override $(name) := $$(value $(name))))
 $(foreach name,$(OPTIONS),$(eval export SOUNDSHIFT_MAKE_$(name) := $$($(name))))
 export DATA FIT
@@ -87,9 +88,9 @@ lint: .venv/with-dev
 	$(BIN)/lint-imports
 
 bench: .venv/with-bench
-	$(BIN)/python benchmarks/alignment.py
+	for name in alignment cognates groups loans laws; do $(BIN)/python benchmarks/$$name.py "$(PUBLIC)" || exit; done
+	$(BIN)/python benchmarks/reconstruction.py --data "$(PUBLIC)"
 	$(BIN)/python benchmarks/dialects.py
-	$(BIN)/python benchmarks/reconstruction.py
 
 calibrate: setup
 	$(BIN)/python benchmarks/calibration.py --typical $(ARGS)

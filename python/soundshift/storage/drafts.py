@@ -18,7 +18,7 @@ from filelock import FileLock, Timeout
 
 from soundshift.errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 RECORD = "run.json"
 WORKSPACE = ".soundshift"
 _COMMITTED = "committed"

@@ -1,10 +1,8 @@
 """The paper's three models in NumPyro, written for speed: the peer in `dialects.py`.
 
-It shares the product's compression of words and its exact reductions of both kernels, and runs in
+It shares the product's compression of words and its reductions and cuts of the kernels, and runs in
 single precision under jit, with whole stretches of steps in one compiled loop.
 """
-
-import time
 
 import jax
 import jax.numpy as jnp
@@ -12,14 +10,13 @@ import numpy as np
 import numpyro
 import numpyro.distributions as dist
 from jax.numpy.linalg import cholesky
-from numpyro.infer import MCMC, NUTS, SVI, Trace_ELBO, init_to_uniform, init_to_value
+from numpyro.infer import SVI, Trace_ELBO, init_to_uniform
 from numpyro.infer.autoguide import AutoNormal
-from numpyro.infer.util import log_density
 
 from soundshift.dialects.bags import Words
 from soundshift.dialects.posterior import Posterior
 from soundshift.dialects.terms.contrasts import Contrasts
-from soundshift.dialects.terms.dimensions import CHANGE_AND_ENVIRONMENT
+from soundshift.dialects.terms.kernels import GRANULAR
 
 STEPS_PER_STRETCH = 100
 DRAWS = 50
@@ -32,7 +29,8 @@ def build_model(name, dataset, K):
     (L, B), S, R = pairs.shape, len(words.context), len(dataset.context_start)
     types = dataset.changes.groupby(["source", "outcome"]).ngroup().to_numpy()
     if name == "ggp":
-        contrasts = Contrasts.of(dataset.changes, CHANGE_AND_ENVIRONMENT, largest_block=10**6)
+        kernel = GRANULAR.parts, GRANULAR.features, GRANULAR.largest_block
+        contrasts = Contrasts.of(dataset.changes, *kernel)
         terms, design = contrasts.covariance.tocoo(), contrasts.design.tocoo()
 
     def normal(site, rows):
@@ -43,13 +41,12 @@ def build_model(name, dataset, K):
             return numpyro.sample("psi", dist.Normal(0, 10).expand([S, K]).to_event(2))
         alpha = numpyro.sample("alpha", dist.HalfNormal(1))
         sigma = numpyro.sample("sigma", dist.HalfNormal(10))
-        dimensions = 2 if name == "bgp" else 18
+        dimensions = 2 if name == "bgp" else len(contrasts.dimensions)
         inv_rho = numpyro.sample("inv_rho", dist.HalfNormal(1).expand([dimensions]).to_event(1))
         if name == "bgp":
             a, b = jnp.exp(-(inv_rho**2) / 2)
-            type_sd = numpyro.deterministic("type_sd", alpha * jnp.sqrt((1 - a) * b))
+            type_sd = alpha * jnp.sqrt((1 - a) * b)
             noise_sd = jnp.sqrt(alpha**2 * (1 - a) * (1 - b) + sigma**2)
-            numpyro.deterministic("noise_sd", noise_sd)
             return type_sd * normal("u", types.max() + 1)[types] + noise_sd * normal("noise", S)
         kernel = jnp.exp(-contrasts.delta @ inv_rho**2 / 2)
         values = jax.ops.segment_sum(terms.data * kernel[terms.col], terms.row, terms.shape[0])
@@ -99,24 +96,3 @@ class Variational:
         draws = [self.draw(state) for state in self.states]
         phi = np.exp([draw["log_phi"] for draw in draws]).swapaxes(-1, -2)
         return Posterior(np.array([draw["theta"] for draw in draws]), phi)
-
-    def point(self):
-        return self.guide.median(self.svi.get_params(self.states[0]))
-
-    def seconds_per_gradient(self, repeats):
-        density = jax.jit(jax.grad(lambda point: log_density(self.model, (), {}, point)[0]))
-        point = self.point()
-        jax.block_until_ready(density(point))
-        began = time.perf_counter()
-        for _ in range(repeats):
-            jax.block_until_ready(density(point))
-        return (time.perf_counter() - began) / repeats
-
-    def nuts(self, warmup, draws):
-        """One chain from the first start's solution."""
-        kernel = NUTS(
-            self.model, init_strategy=init_to_value(values=self.point()), max_tree_depth=8
-        )
-        chain = MCMC(kernel, num_warmup=warmup, num_samples=draws, progress_bar=False)
-        chain.run(jax.random.key(0))
-        return jax.device_get(chain.get_samples())

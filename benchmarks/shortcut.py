@@ -10,7 +10,7 @@ import numpy as np
 from scipy.stats import spearmanr
 
 from soundshift import prepare, progress
-from soundshift.dialects.folds import holdout_mask
+from soundshift.dialects.folds import held_out, holdout_mask
 from soundshift.dialects.sampling.inference import infer_briefly
 from soundshift.dialects.sampling.problem import Problem
 from soundshift.dialects.settings import Settings
@@ -22,7 +22,7 @@ def main():
     progress.console.quiet = True
     dataset = prepare("cdial", alignments="supplied").dataset
     held = holdout_mask(dataset, 0.1, seed=2019)
-    train, test = (dataset.with_words(np.flatnonzero(side)) for side in (~held, held))
+    train, test = held_out(dataset, held)
     whole = replace(GRANULAR, largest_block=len(dataset.changes))
     MODELS["exact"], first = replace(MODELS["ggp"], structure=whole), None
     for model, seed in (("exact", 1), ("exact", 2), ("ggp", 2)):

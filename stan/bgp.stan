@@ -53,7 +53,5 @@ model {
   sigma ~ normal(sigma_mean, sigma_scale);
   inv_rho ~ normal(0, inv_rho_scale);
   log_theta ~ logistic_normal(eta_scale);
-  log_theta ~ near_mode(mode, mode_width);
-  vector[K * S] log_phi = log_softmax_by_context(times(basis, psi), context_sum, context);
-  target += words_log_lik(log_theta, log_phi, bags, words, longest);
+  #include model/words.stan
 }

@@ -19,9 +19,8 @@ transformed parameters {
   vector[K * (S - R)] psi = guided_jacobian(psi_raw, zeros_vector(K * (S - R)), logit_sd, psi_guide);
 }
 model {
-  vector[K * S] log_phi = log_softmax_by_context(times(basis, psi), context_sum, context);
-  target += concentration * sum(log_phi);  // phi ~ dirichlet, with the softmax's Jacobian
   log_theta ~ logistic_normal(eta_scale);
-  log_theta ~ near_mode(mode, mode_width);
-  target += words_log_lik(log_theta, log_phi, bags, words, longest);
+  #include model/words.stan
+  // phi ~ dirichlet, with the softmax's Jacobian
+  target += concentration * sum(log_normalised(logits, context_sum, context));
 }

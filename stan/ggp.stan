@@ -23,7 +23,7 @@ data {
 parameters {
   real<lower=0> alpha;
   real<lower=0> sigma;
-  vector<lower=0>[D] inv_rho;
+  vector<multiplier=0.2>[D] inv_rho;  // only its square matters, and a bound at 0 makes a funnel
   matrix[K, L] theta_raw;
   vector[K * N] z_raw;
   vector[K * (S - R)] psi_raw;
@@ -49,7 +49,5 @@ model {
   sigma ~ normal(sigma_mean, sigma_scale);
   inv_rho ~ normal(0, inv_rho_scale);
   log_theta ~ logistic_normal(eta_scale);
-  log_theta ~ near_mode(mode, mode_width);
-  vector[K * S] log_phi = log_softmax_by_context(times(basis, psi), context_sum, context);
-  target += words_log_lik(log_theta, log_phi, bags, words, longest);
+  #include model/words.stan
 }

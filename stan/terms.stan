@@ -45,7 +45,5 @@ model {
   vector[K - 1] stick_mean = stick_raw * (stick_sd / sqrt(L));
   stick_mean ~ normal(0, stick_mean_scale);
   log_theta ~ stick_breaking(stick_mean, stick_sd);
-  log_theta ~ near_mode(mode, mode_width);
-  vector[K * S] log_phi = log_softmax_by_context(times(basis, psi), context_sum, context);
-  target += words_log_lik(log_theta, log_phi, bags, words, longest);
+  #include model/words.stan
 }

@@ -4,15 +4,27 @@
 // It cancels exactly, and holds while |x| < 45,000. A norm of high order tells, more cheaply than
 // max(), when |x| might pass 600.
 
-// log softmax of psi within each context. `context_sum` adds up each context's changes.
-vector log_softmax_by_context(vector psi,
-                              data tuple(vector, array[] int, array[] int) context_sum,
-                              data array[] int context) {
+// psi, shifted within each context if need be. `context_sum` adds up each context's changes.
+vector without_overflow(vector psi, data tuple(vector, array[] int, array[] int) context_sum,
+                        data array[] int context) {
   vector[rows(psi)] shifted = psi;
   if (dot_self(square(psi)) > 600 ^ 4) {
     shifted = psi - 64 * log(times(context_sum, exp(psi / 64)))[context];
   }
-  return shifted - log(times(context_sum, exp(shifted)))[context];
+  return shifted;
+}
+
+// log softmax within each context.
+vector log_normalised(vector logits, data tuple(vector, array[] int, array[] int) context_sum,
+                      data array[] int context) {
+  return logits - log(times(context_sum, exp(logits)))[context];
+}
+
+// The likelihood of theta with phi at its estimate, or the other way round. Either is a product of
+// powers of weighted sums of probabilities, which dialects/sampling/splitting.py chooses.
+real split_log_lik(vector logits, data tuple(vector, array[] int, array[] int) mixes,
+                   data vector weights) {
+  return dot_product(weights, log(times(mixes, exp(logits))));
 }
 
 // Words with the same bag of changes share their product over phi, and those of one language

@@ -4,17 +4,19 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.special import softmax
 
 from planted import planted_dataset, planted_truth
 from soundshift import prepare
 from soundshift.cmdstan.runs import Lap
-from soundshift.dialects.posterior import Posterior
-from soundshift.dialects.sampling import diagnostics, inference
-from soundshift.dialects.sampling import starts as sampling
+from soundshift.dialects.bags import Words
+from soundshift.dialects.posterior import Draw, Posterior
+from soundshift.dialects.sampling import chain, diagnostics, inference
 from soundshift.dialects.sampling.chain import WANTED_ACCEPTANCE, retuned
 from soundshift.dialects.sampling.diagnostics import convergence_table, has_converged
 from soundshift.dialects.sampling.inference import infer, infer_briefly
 from soundshift.dialects.sampling.problem import Problem
+from soundshift.dialects.sampling.splitting import Split
 from soundshift.dialects.settings import Settings
 from soundshift.dialects.simulation.models import covariance, redraw
 from soundshift.errors import RunError
@@ -30,7 +32,7 @@ def test_the_step_moves_towards_the_wanted_acceptance_and_never_far(acceptance):
 
 
 def test_a_first_step_that_is_far_too_long_is_mended(monkeypatch):
-    monkeypatch.setattr(sampling, "first_step_size", lambda dimensions: 5.0)
+    monkeypatch.setattr(chain, "first_step_size", lambda dimensions: 5.0)
     posterior = infer_briefly(Problem(SMALL, Settings("bgp", K=3, starts=1)))
     assert len(np.unique(posterior.scales["noise_sd"])) > 12
 
@@ -57,6 +59,28 @@ def test_r_hat_is_arvizs_and_a_row_speaks_for_95_percent(apart, converged):
     assert table.loc["theta", "worst_r_hat"] == pytest.approx(r_hats.max())
     assert table.loc["sd", "r_hat"] == pytest.approx(r_hats[-1, -1])
     assert has_converged(posterior) == converged
+
+
+@given(st.integers(0, 2**16))
+def test_over_its_draws_the_split_expects_the_exact_counts(seed):
+    random, words = np.random.default_rng(seed), Words.of(SMALL)
+    theta, phi = planted_truth(seed)
+    log_phi = SMALL.log_softmax(np.log(phi) + random.normal(0, 0.5, (8, *phi.shape)))
+    found, _ = Split(words, np.array([theta] * 8), log_phi).counts_and_doubt(log_phi)
+    shares = [softmax(Draw(0, theta, np.exp(each)).log_joint(SMALL), axis=1) for each in log_phi]
+    expected = np.mean(shares, axis=0).T @ SMALL.counts
+    np.testing.assert_allclose(found.mean(axis=0), expected, rtol=0.01, atol=0.01)
+
+
+def test_the_default_agrees_with_nuts_on_the_exact_likelihood():
+    default, exact = (
+        infer(Problem(SMALL, Settings("bgp", 3, backend)))[0] for backend in ("advi", "nuts")
+    )
+    for name in ("theta", "phi"):
+        ours, theirs = getattr(default, name), getattr(exact, name)
+        spread = theirs.std(axis=(0, 1))
+        assert np.mean(abs(ours.mean(axis=(0, 1)) - theirs.mean(axis=(0, 1)))) < 0.4 * spread.mean()
+        assert ours.std(axis=(0, 1)).mean() == pytest.approx(spread.mean(), rel=0.25)
 
 
 def test_chains_that_never_agree_stop_and_say_so(monkeypatch):

@@ -11,12 +11,15 @@ from scipy.special import log_softmax, logsumexp
 from scipy.stats import norm
 
 from soundshift.dialects.dataset import Dataset
+from soundshift.dialects.sampling import splitting
 from soundshift.dialects.sampling.inference import infer
 from soundshift.dialects.sampling.problem import Problem
+from soundshift.dialects.sampling.splitting import Split
 from soundshift.dialects.search import Mode
 from soundshift.dialects.settings import Settings
 from soundshift.dialects.terms.catalogue import MODELS, SHARED_TERMS
 from soundshift.dialects.terms.guide import psi_guide, raw_theta, theta_guide
+from soundshift.dialects.terms.kernels import INV_RHO_MULTIPLIER
 from soundshift.dialects.terms.structures import SumOfTerms, Term
 from soundshift.phonology.features import features
 from stan_probes import evaluate, log_density
@@ -59,9 +62,12 @@ class Case:
         )
         self.problem = problem = Problem(dataset, Settings(model, K), Mode(theta, log_phi, ""))
         self.program, self.random = problem.program, np.random.default_rng(seed)
-        self.guide = psi_guide(problem.words, [(theta, log_phi)])
+        self.split = Split(problem.words, theta[None], log_phi[None])
+        counts = self.split.counts_and_doubt(log_phi[None])
+        self.guide = psi_guide(problem.words, log_phi[None], *counts)
         first = problem.structure.first_scales()
         self.data, self.centres = problem.stan_input(self.guide, first)
+        self.data |= problem.likelihood(self.split, exact=True)
         self.data |= problem.near(theta) | {"mode_width": 1e9}
         self.no_words = self.data | {"words": self.data["words"] * 0.0}
         self.scales = {n: x * self.random.uniform(0.5, 1.5, np.shape(x)) for n, x in first.items()}
@@ -164,6 +170,19 @@ def test_likelihood_is_equation_3_for_long_words_and_extreme_logits(model, longe
     np.testing.assert_allclose(reported[0], log_phi, atol=1e-8)
 
 
+@pytest.mark.parametrize("model", ["diagonal", "ggp"])
+def test_the_split_likelihood_has_the_exact_slope_where_it_was_made(model, monkeypatch):
+    monkeypatch.setattr(splitting, "LEAST_COUNT", 1e-12)
+    case = Case(model)
+    theta, log_phi = case.problem.theta_and_log_phi(
+        {name: x[None] for name, x in case.derived().items()}, case.guide
+    )
+    split = case.problem.likelihood(Split(case.problem.words, theta, log_phi), exact=False)
+    exact, found = (log_density(case.program, case.data | d, case.point)[1] for d in ({}, split))
+    np.testing.assert_allclose(found, exact, atol=1e-6)
+    assert abs(exact - case.prior()[1]).max() > 0.1
+
+
 @pytest.mark.parametrize(("model", "longest"), [("bgp", 600), ("ggp", 3)])
 def test_gradient_matches_finite_differences(model, longest):
     case = Case(model, longest)
@@ -173,6 +192,10 @@ def test_gradient_matches_finite_differences(model, longest):
     def moved(step):
         point = {name: case.point[name] + step * direction[name] for name in order}
         point |= {name: x * np.exp(step * direction[name]) for name, x in case.scales.items()}
+        if model == "ggp":
+            point["inv_rho"] = (
+                case.point["inv_rho"] + INV_RHO_MULTIPLIER * step * direction["inv_rho"]
+            )
         return log_density(case.program, case.data, point)
 
     slope = moved(0)[1] @ np.concatenate([np.ravel(direction[name], "F") for name in order])
@@ -208,6 +231,7 @@ def test_kernel_parameters_have_the_appendix_priors(model):
         logs = np.log(np.hstack(list(case.scales.values())))
         alpha, sigma, *inv_rho = paper_parameters(logs)
         prior = norm.logpdf([alpha, *inv_rho]).sum() + norm.logpdf(sigma, 0, 10)
+        prior -= np.log(inv_rho).sum() if model == "ggp" else 0  # It is sampled as it is.
         return case.integrate_effects()[2] - prior - numerical_log_jacobian(paper_parameters, logs)
 
     assert surplus(Case(model, seed=1)) == pytest.approx(surplus(Case(model, seed=2)), abs=1e-5)

@@ -36,6 +36,17 @@ _NATIVE = (
 )
 # Machine code is then made while linking, on every core.
 _PARALLEL = ("-flto=auto",)
+# stanc's C++ has the log density compiled 16 times: with and without constants, Jacobian and
+# gradient, for two kinds of vector. Constants do no harm and our programs always want their
+# Jacobian, so two will do. Where another stanc writes other text, all 16 are compiled.
+_SHORTCUTS = (
+    (
+        "const {\n    return log_prob_impl<propto__, jacobian__>(params_r, params_i, pstream);",
+        "const {\n    Eigen::Matrix<T_,-1,1> copy = stan::math::to_vector(params_r);\n"
+        "    return log_prob<propto__, jacobian__>(copy, pstream);",
+    ),
+    ("log_prob_impl<propto__, jacobian__>(", "log_prob_impl<false, true>("),
+)
 
 
 def source_text(source: Path) -> str:
@@ -95,9 +106,14 @@ def _compile(text: str, program: Path, toolchain: Toolchain) -> None:
         ready = (
             [f"--old-file={_MAIN_OBJECT}"] if (toolchain.cmdstan / _MAIN_OBJECT).exists() else []
         )
-        made = make(
-            *ready, *_MAKE_VARIABLES, f"CXXFLAGS_PROGRAM={' '.join(flags)}", target.as_posix()
-        )
+        words = (*ready, *_MAKE_VARIABLES, f"CXXFLAGS_PROGRAM={' '.join(flags)}")
+        made = make(*words, (translated := build / "program.hpp").as_posix())
+        if not made.returncode:
+            code = translated.read_text(encoding="utf-8")
+            for usual, shorter in _SHORTCUTS:
+                code = code.replace(usual, shorter)
+            translated.write_text(code, encoding="utf-8")
+            made = make(*words, target.as_posix())
         if made.returncode:
             raise RunError(f"Could not compile {program.name}:\n{made.stderr[-3000:]}")
         partial = program.with_suffix(".partial")
@@ -112,7 +128,8 @@ def _build_key(toolchain: Toolchain) -> str:
     local = toolchain.cmdstan / "make" / "local"
     settings = local.read_text(encoding="utf-8") if local.exists() else ""
     processor = get_host_cpu_features().flatten()
-    return repr((toolchain, settings, _MAKE_VARIABLES, _NO_CHECKS, _NATIVE, _PARALLEL, processor))
+    flags = _MAKE_VARIABLES, _NO_CHECKS, _NATIVE, _PARALLEL, _SHORTCUTS
+    return repr((toolchain, settings, flags, processor))
 
 
 def _digest(text: str) -> str:

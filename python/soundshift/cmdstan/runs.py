@@ -24,7 +24,7 @@ from soundshift.errors import RunError
 SIGNIFICANT_FIGURES = 5
 ELBO_SAMPLES = 4
 MAX_TREE_DEPTH = 8
-STEP_JITTER = 0.2  # so that no trajectory length keeps returning to its start
+STEP_JITTER = 0.4  # so that no trajectory length keeps returning to its start
 
 # cmdstanpy narrates each run and warns by rules that we replace with our own.
 get_logger().setLevel(logging.CRITICAL)

@@ -84,7 +84,8 @@ class Words:
     def context_totals(self, values: Floats) -> Floats:
         return (values @ self.context_sum.T)[..., self.context]
 
-    def stan_data(self, components: int) -> dict[str, Any]:
+    def stan_data(self, components: int, with_words: bool) -> dict[str, Any]:
+        shown = slice(None if with_words else 0)
         contexts = self.context_sum.shape[0]
         context = np.add.outer(np.arange(components) * contexts, self.context).ravel()
         return {
@@ -92,9 +93,9 @@ class Words:
             "L": self.by_language.shape[0],
             "S": len(self.context),
             "R": contexts,
-            "B": self.bags.shape[0],
-            "bags": self.bags,
-            "words": self.by_language,
+            "B": self.bags[shown].shape[0],
+            "bags": self.bags[shown],
+            "words": self.by_language[:, shown],
             "longest": self.bags.sum(axis=1).max(),
             "context": Positions(context),
             "context_sum": for_each_component(self.context_sum, components),

@@ -13,7 +13,7 @@ from soundshift import progress
 from soundshift.cmdstan.toolchain import find_toolchain
 from soundshift.dialects.dataset import Dataset
 from soundshift.dialects.evaluation.baselines import strong_log_lik
-from soundshift.dialects.folds import holdout_mask
+from soundshift.dialects.folds import held_out, holdout_mask
 from soundshift.dialects.interpretation import TABLES, write_interpretation
 from soundshift.dialects.interpretation.hierarchy import hierarchy
 from soundshift.dialects.posterior import Posterior
@@ -44,7 +44,7 @@ def fit_prepared(
     model, seed = settings.model, settings.seed
     dataset = prepared.dataset
     held = holdout_mask(dataset, holdout, seed) if holdout else np.zeros(len(dataset.words), bool)
-    train, test = (dataset.with_words(np.flatnonzero(side)) for side in (~held, held))
+    train, test = held_out(dataset, held)
     settings = settings.resolved(train)
     options = {**prepared.details["options"], **asdict(settings), "holdout": holdout}
     run = {**prepared.details, "options": options, "seed": seed}

@@ -15,6 +15,11 @@ def holdout_mask(dataset: Dataset, share: float, seed: int) -> Bools:
     return place < np.clip(round(share * distinct), 1, distinct - 1)
 
 
+def held_out(dataset: Dataset, held: Bools) -> tuple[Dataset, Dataset]:
+    """The words to fit, and the words to score."""
+    return dataset.with_words(np.flatnonzero(~held)), dataset.with_words(np.flatnonzero(held))
+
+
 def fold_of(dataset: Dataset, folds: int, seed: int) -> Ints:
     """Each word's fold, from 0. Every language is spread evenly over the folds."""
     if folds < 2:

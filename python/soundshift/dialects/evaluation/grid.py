@@ -14,6 +14,7 @@ from soundshift.arrays import Floats, Ints
 from soundshift.dialects.dataset import Dataset
 from soundshift.dialects.evaluation.baselines import pooled_log_lik, strong_log_lik
 from soundshift.dialects.evaluation.verdict import POOLED, STRONG, Candidate, Scores
+from soundshift.dialects.folds import held_out
 from soundshift.dialects.sampling.inference import fingerprint, infer_briefly, moving
 from soundshift.dialects.sampling.problem import Problem
 from soundshift.dialects.search import Mode, find_mode
@@ -114,8 +115,7 @@ def _numbered(dataset: Dataset, fold: Ints) -> Dataset:
 
 
 def _sides(dataset: Dataset, fold: int) -> tuple[Dataset, Dataset]:
-    held = dataset.words["fold"].to_numpy() == fold
-    return dataset.with_words(np.flatnonzero(~held)), dataset.with_words(np.flatnonzero(held))
+    return held_out(dataset, dataset.words["fold"].to_numpy() == fold)
 
 
 def _row(settings: Settings) -> Candidate:

@@ -16,8 +16,8 @@ from soundshift.arrays import Floats
 from soundshift.cmdstan.runs import Draws, Lap, Program, Values
 from soundshift.storage.arrays import keep_arrays, kept_arrays
 
-TRAJECTORY = 3.0  # Twice what a standard normal needs: the shares and scales are slower.
-MOST_LEAPFROGS = 40
+TRAJECTORY = 2.0  # Near pi, a standard normal would only change its sign.
+MOST_LEAPFROGS = 64
 WANTED_ACCEPTANCE, LOWEST_ACCEPTANCE = 0.75, 0.2
 MOST_TRIES = 6
 NUTS_CAUTION = 0.9
@@ -64,11 +64,26 @@ class Chain:
         return draws
 
 
-def planned(draws: int, thin: int, step_size: float, variances: Floats, nuts: bool) -> Lap:
-    if nuts:
-        return Lap(draws, thin, NUTS_CAUTION * step_size, variances, None)
-    leapfrogs = int(np.clip(round(TRAJECTORY / step_size), 1, MOST_LEAPFROGS))
-    return Lap(draws, thin, step_size, variances, leapfrogs)
+class Pace:
+    """The length of the steps and of the trajectories, which all chains share."""
+
+    def __init__(self, dimensions: int) -> None:
+        self.step_size, self._trajectory = first_step_size(dimensions), TRAJECTORY
+        self._longest_step = 1.1 * self.step_size
+
+    def plan(self, draws: int, thin: int, variances: Floats, nuts: bool) -> Lap:
+        if nuts:
+            return Lap(draws, thin, NUTS_CAUTION * self.step_size, variances, None)
+        leapfrogs = int(np.clip(round(self._trajectory / self.step_size), 1, MOST_LEAPFROGS))
+        return Lap(draws, thin, self.step_size, variances, leapfrogs)
+
+    def retune(self, lap: Draws, may_grow: bool) -> None:
+        wanted = retuned(lap["stepsize__"].mean(), lap["accept_stat__"].mean())
+        self.step_size = min(wanted, self._longest_step if may_grow else self.step_size)
+
+    def lengthen(self) -> None:
+        """For a slow scale, which mixes four times as fast on trajectories twice as long."""
+        self._trajectory *= 1.5
 
 
 def first_step_size(dimensions: int) -> float:

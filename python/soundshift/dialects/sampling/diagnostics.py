@@ -5,23 +5,30 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtri
+from scipy.stats import rankdata
 
 from soundshift.arrays import Floats
 from soundshift.cmdstan.runs import MAX_TREE_DEPTH
 from soundshift.dialects.posterior import Posterior
 
-CONVERGED_R_HAT = 1.1
+CONVERGED_R_HAT, LAGGING_R_HAT = 1.1, 1.3
 # Among thousands of elements some pass any limit by chance, so a row speaks for this share.
 SHARE_OF_ELEMENTS = 0.95
 MOST_CHECKED = 2000  # elements each of theta and phi, for R-hat
-MOST_FOR_ESS = 100
+MOST_FOR_ESS = 40
 TOLERABLE_DIVERGENCES = 0.02
 
 
 def has_converged(posterior: Posterior) -> bool:
     """Whether R-hat is under the limit for the scales, theta and phi."""
     named = (*posterior.scales.values(), posterior.theta, posterior.phi)
-    return not any(_summary(_r_hats(draws)) >= CONVERGED_R_HAT for draws in named)
+    return all(_summary(_r_hats(draws)) < CONVERGED_R_HAT for draws in named)
+
+
+def scales_lag(posterior: Posterior) -> bool:
+    """Whether some scale is further from the limit than a few more draws would mend."""
+    return any(_r_hats(draws).max() > LAGGING_R_HAT for draws in posterior.scales.values())
 
 
 def convergence_table(posterior: Posterior) -> pd.DataFrame:
@@ -35,7 +42,7 @@ def convergence_table(posterior: Posterior) -> pd.DataFrame:
     rows = []
     for name, draws in named.items():
         r_hats, some = _r_hats(draws), _elements(draws, MOST_FOR_ESS)
-        ess, within = _arviz("ess", some), sum(_arviz("ess", own[None]) for own in some)
+        ess, within = _ess(some), sum(_ess(own[None]) for own in some)
         rows.append((name, _summary(r_hats), np.median(ess), np.median(within), r_hats.max()))
     return pd.DataFrame(rows, columns=["parameter", "r_hat", "ess", "ess_within", "worst_r_hat"])
 
@@ -47,7 +54,7 @@ def diagnose(
     depth = posterior.sampler.get("tree_depth")
     route = (
         f"one mode from the search, refined by ADVI, then {posterior.theta.shape[1]} draws of "
-        f"{'HMC' if depth is None else 'NUTS'} near it in each start"
+        f"{'HMC on the split' if depth is None else 'NUTS on the exact'} likelihood in each start"
     )
     is_relevance = convergence["parameter"].str.startswith("relevance ")
     judged, unsettled = convergence[~is_relevance], convergence["r_hat"] >= CONVERGED_R_HAT
@@ -87,7 +94,22 @@ def _r_hats(draws: Floats) -> Floats:
     some = _elements(draws, MOST_CHECKED)
     if len(some) == 1:
         some = some[0, some.shape[1] % 2 :].reshape(2, -1, some.shape[-1])
-    return np.nan_to_num(_arviz("rhat", some), nan=1.0)
+    half = some.shape[1] // 2
+    halves = np.concatenate([some[:, :half], some[:, -half:]]).transpose(2, 0, 1)
+    folded = abs(halves - np.median(halves, axis=(1, 2), keepdims=True))
+    return np.maximum(_of_ranks(halves), _of_ranks(folded))
+
+
+def _of_ranks(chains: Floats) -> Floats:
+    """Vehtari et al. (2021), as in ArviZ, which takes ten times as long over many elements."""
+    elements, count, length = chains.shape
+    ranks = rankdata(chains.reshape(elements, -1), axis=1).reshape(chains.shape)
+    scores = ndtri((ranks - 3 / 8) / (count * length + 1 / 4))
+    within, between = (
+        scores.var(axis=2, ddof=1).mean(axis=1),
+        scores.mean(axis=2).var(axis=1, ddof=1),
+    )
+    return np.sqrt((length - 1) / length + (between + 1e-12 / length) / (within + 1e-12))
 
 
 def _elements(draws: Floats, most: int) -> Floats:
@@ -96,9 +118,9 @@ def _elements(draws: Floats, most: int) -> Floats:
     return flat[..., np.unique(np.linspace(0, flat.shape[-1] - 1, most).astype(int))].astype(float)
 
 
-def _arviz(statistic: str, draws: Floats) -> Floats:
+def _ess(draws: Floats) -> Floats:
     from arviz_stats.base import array_stats
 
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", RuntimeWarning)
-        return getattr(array_stats, statistic)(draws, chain_axis=0, draw_axis=1)
+        return array_stats.ess(draws, chain_axis=0, draw_axis=1)

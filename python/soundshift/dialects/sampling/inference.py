@@ -14,15 +14,15 @@ from soundshift.dialects.dataset import Dataset
 from soundshift.dialects.matching import agreement
 from soundshift.dialects.posterior import Posterior
 from soundshift.dialects.sampling.chain import LOWEST_ACCEPTANCE
-from soundshift.dialects.sampling.diagnostics import has_converged
+from soundshift.dialects.sampling.diagnostics import has_converged, scales_lag
 from soundshift.dialects.sampling.problem import Problem
-from soundshift.dialects.sampling.starts import Starts
+from soundshift.dialects.sampling.starts import PILOT, STAGE, Starts
 from soundshift.dialects.sampling.tilting import fit_effects
 from soundshift.dialects.settings import Settings
 from soundshift.dialects.terms.catalogue import find_model
 
 # Raise this when a change to the search, the terms or the sampler should make saved fits stale.
-REVISION = 1
+REVISION = 2
 FIRST_DRAWS, LAP_DRAWS, MOST_DRAWS, NUTS_DRAWS = 48, 24, 120, 400
 SCORING_DRAWS = 24
 MOST_ITERATIONS = 600
@@ -38,11 +38,12 @@ def infer(problem: Problem, keep_in: Path | None = None) -> tuple[Posterior, pd.
     first, lap, most = (
         (NUTS_DRAWS, NUTS_DRAWS // 2, NUTS_DRAWS) if nuts else (FIRST_DRAWS, LAP_DRAWS, MOST_DRAWS)
     )
-    with progress.step("Sampling", 40 + first + lap) as step:
+    with progress.step("Sampling", PILOT + STAGE + first + lap) as step:
         starts = Starts(problem, keep_as, lambda: step.advance(1 / settings.starts))
-        starts.warm_up()
         posterior, thin = starts.draw(first, 1, nuts), 1
         while not has_converged(posterior) and starts.chains[0].iterations < MOST_ITERATIONS:
+            if posterior.theta.shape[1] > first and scales_lag(posterior):
+                starts.pace.lengthen()
             # The earliest draws are the least settled, so each lap displaces some.
             posterior = posterior.sliced(slice(lap // 4, None))
             if posterior.theta.shape[1] > most:
@@ -55,7 +56,6 @@ def infer(problem: Problem, keep_in: Path | None = None) -> tuple[Posterior, pd.
 def infer_briefly(problem: Problem) -> Posterior:
     """Enough draws to score held-out words, which takes far fewer than intervals do."""
     starts, nuts = Starts(problem), problem.settings.backend == "nuts"
-    starts.warm_up()
     return _finished(starts.draw(NUTS_DRAWS if nuts else SCORING_DRAWS, 1, nuts), problem)
 
 

@@ -11,6 +11,7 @@ from soundshift.cmdstan.runs import Draws, Program
 from soundshift.dialects.bags import Words
 from soundshift.dialects.dataset import Dataset
 from soundshift.dialects.posterior import Posterior
+from soundshift.dialects.sampling.splitting import Split
 from soundshift.dialects.search import Mode, find_mode
 from soundshift.dialects.settings import Settings, check_size
 from soundshift.dialects.terms.catalogue import find_model
@@ -65,8 +66,11 @@ class Problem:
             for name, pair in data.items()
             if name.endswith("_guide")
         }
-        data |= {"theta_guide": theta_guide(self.words), **self.words.stan_data(self.mode.K)}
-        return {**data, **self.settings.priors}, centres
+        return {**data, "theta_guide": theta_guide(self.words), **self.settings.priors}, centres
+
+    def likelihood(self, split: Split, exact: bool) -> dict[str, Any]:
+        """The data of the exact likelihood, or of the split one."""
+        return self.words.stan_data(self.mode.K, exact) | split.stan_data()
 
     def near(self, *thetas: Floats, loosely: bool = False) -> dict[str, Any]:
         """The data that keep a chain near these estimates. See `stan/functions/shares.stan`."""

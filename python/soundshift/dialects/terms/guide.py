@@ -3,7 +3,6 @@
 See `stan/functions/guide.stan`. A poor guide makes inference slow, never wrong.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -63,13 +62,13 @@ def raw_theta(theta: Floats, words: Words) -> Floats:
     return (root + np.log(-np.expm1(-root))) / 5
 
 
-def psi_guide(words: Words, draws: Iterable[tuple[Floats, Floats]]) -> Guide:
-    """The likelihood's slope and curvature in psi, averaged over draws of (theta, log phi)."""
-    terms = []
-    for theta, log_phi in draws:
-        share = words.responsibilities(theta, log_phi)
-        terms.append([log_phi, np.exp(log_phi), *map(words.per_change, (share, share - share**2))])
-    log_phi, phi, counts, doubt = np.mean(terms, axis=0)
+def psi_guide(words: Words, *draws: Floats) -> Guide:
+    """The likelihood's slope and curvature in psi.
+
+    From draws of log phi, and of each change's count in each component and that count's variance.
+    """
+    phi = np.exp(draws[0]).mean(axis=0)
+    log_phi, counts, doubt = (each.mean(axis=0) for each in draws)
     components = len(phi)
     expected, total_doubt = words.context_totals(counts) * phi, words.context_totals(doubt)
 

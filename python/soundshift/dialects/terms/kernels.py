@@ -15,8 +15,10 @@ from soundshift.dialects.bags import for_each_component
 from soundshift.dialects.terms.contrasts import Contrasts
 from soundshift.dialects.terms.dimensions import CHANGE_AND_ENVIRONMENT, Parts
 from soundshift.dialects.terms.guide import Guide
-from soundshift.dialects.terms.structures import FIRST_SD, Structure, Values
+from soundshift.dialects.terms.structures import Structure, Values
 from soundshift.phonology.features import FEATURE_NAMES
+
+INV_RHO_MULTIPLIER = 0.2  # as ggp.stan declares it
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +49,12 @@ class FeatureKernel(Structure):
             )
 
     def first_scales(self) -> Values:
-        return {"alpha": 3.0, "sigma": FIRST_SD, "inv_rho": np.full(len(self.dimensions), 0.6)}
+        """About what real data give: the change matters far more than its environment."""
+        inv_rho = [1.2 if name.startswith("change") else 0.3 for name in self.dimensions]
+        return {"alpha": 3.0, "sigma": 1.0, "inv_rho": np.array(inv_rho)}
+
+    def unconstrained(self, name: str, scale: Floats) -> Floats:
+        return scale / INV_RHO_MULTIPLIER if name == "inv_rho" else np.log(scale)
 
     def reported(self, draws: Draws) -> Draws:
         return {name: draws[name] for name in ("alpha", "sigma")}

@@ -32,6 +32,10 @@ class Structure:
         """Starting values of the program's positive parameters."""
         return {}
 
+    def unconstrained(self, name: str, scale: Floats) -> Floats:
+        """One of those parameters, as the sampler sees it."""
+        return np.log(scale)
+
     def stan_data(self, guide: Guide, scales: Mapping[str, Any], K: int) -> Values:
         """The program's data beyond `words.stan`. Each `x_guide` guides a parameter `x_raw`."""
         return {}

@@ -15,8 +15,8 @@ from soundshift.progress import step
 
 # With fewer known words than this, a language below the root is predicted by the tree alone.
 ENOUGH_WORDS = 15
-# With this many, a reconstruction made without them adds nothing.
-WORDS_TO_NEED_NO_GUIDE = 500
+# With this many, a reconstruction made without them adds nothing on validation items.
+WORDS_TO_NEED_NO_GUIDE = 150
 SETS_AT_ONCE = 1000
 
 

@@ -35,6 +35,7 @@ def test_the_command_finds_the_examples_tree(tmp_path):
     best = load_trees(tmp_path).trees[0]
     assert best.root == "Proto"
     assert groups(best) == groups(example().tree)
+    assert best.parents == example().tree.parents
     assert parse_tree((tmp_path / "tree.nwk").read_text()) == best
 
 

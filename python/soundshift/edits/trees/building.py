@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+import numpy as np
+
 from soundshift.comparative.joining import Unrooted, split_of
 from soundshift.comparative.relatedness import Relatedness, concept_blocks
 from soundshift.edits.aligned import Aligned
@@ -14,8 +16,9 @@ from soundshift.progress import say
 
 # An ancestor with fewer words than this is too little known to show where the root is.
 WORDS_TO_PLACE = 50
-# A shorter branch from the ancestor to the first fork is noise. Two languages are about 1 apart.
-LEAST_STEM = 0.15
+# The daughters share a branch below the ancestor if all of them changed this share of its sounds.
+# Simulated families without such a branch stay under it.
+LEAST_STEM = 0.03
 
 
 class Placed(NamedTuple):
@@ -43,16 +46,23 @@ def infer_tree(
             say("The data does not set the outgroup apart. The tree is rooted there all the same.")
         return Placed(unrooted.rooted(group, 0.5, ancestor or ""), "outgroup")
     if placed:
-        return Placed(_below_last(unrooted), "ancestor")
+        return Placed(_below_last(unrooted, _changed_by_all(aligned) > LEAST_STEM), "ancestor")
     group, share, probability = likeliest_root(unrooted, aligned, concept_blocks(table), seed)
     return Placed(unrooted.rooted(group, share, ancestor or ""), "changes", probability)
 
 
-def _below_last(unrooted: Unrooted) -> Tree:
+def _changed_by_all(aligned: Aligned) -> float:
+    """The share of the last language's sounds that no other keeps, in the better attested sets."""
+    sounds = aligned.columns.sounds[aligned.columns.sounds[:, -1] > 0]
+    witnesses = (sounds[:, :-1] > 0).sum(axis=1)
+    sounds = sounds[(witnesses >= np.median(witnesses).clip(1)) & (sounds[:, -1] < aligned.gap)]
+    return (sounds[:, :-1] != sounds[:, -1:]).all(axis=1).sum() / max(len(sounds), 1)
+
+
+def _below_last(unrooted: Unrooted, has_stem: bool) -> Tree:
     """With the last leaf for its root."""
     count = len(unrooted.leaves)
     others = (1 << count - 1) - 1
-    has_stem = unrooted.lengths[split_of(others, count)] > LEAST_STEM
     tree = unrooted.rooted(others, float(has_stem))
     # That leaf is the root's last child, and so the last node.
     names = (tree.names[-1], *tree.names[1:-1])

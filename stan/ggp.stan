@@ -39,7 +39,7 @@ transformed parameters {
       kernel = exp(-0.5 * (delta * square(inv_rho)));
     }
     vector[E] covariances = times(covariance, kernel) + jitter;
-    vector[K * N] z = normal_jacobian(z_raw, zeros_vector(K * N), alpha, z_guide);
+    vector[K * N] z = white_noise_jacobian(z_raw, alpha, sigma, z_guide, z_blur);
     vector[K * N] f = correlate(z, K, covariances, block_size, cell_covariance, rotation);
     psi = normal_jacobian(psi_raw, times(f_effect, f), sigma, psi_guide);
   }

@@ -18,3 +18,4 @@ vector[cells] rotation;
 int f_effect_size;
 tuple(vector[f_effect_size], array[f_effect_size] int, array[K * (S - R) + 1] int) f_effect;
 tuple(vector[K * N], vector[K * N]) z_guide;
+vector<lower=0>[K * N] z_blur;

@@ -20,3 +20,17 @@ vector correlate(vector z, int K, vector covariances, data array[] int block_siz
   }
   return to_vector(f);
 }
+
+// z ~ normal(0, alpha), as in guide.stan. The noise hides z from the words, so its guide is blurred
+// by sigma. Otherwise sigma could move only as fast as all of z followed it.
+vector white_noise_jacobian(vector raw, real alpha, real sigma, data tuple(vector, vector) guide,
+                            data vector blur) {
+  int n = rows(raw);
+  vector[n] noise_variance = rep_vector(square(sigma), n);
+  vector[n] prior_precision = rep_vector(inv_square(alpha), n);
+  vector[n] kept = inv(1 + noise_variance .* blur);
+  vector[n] spread = inv_sqrt(prior_precision + kept .* guide.1);
+  vector[n] z = spread .* (spread .* (kept .* guide.2) + raw);
+  jacobian += sum(log(spread)) - 0.5 * dot_self(z) * inv_square(alpha) - n * log(alpha);
+  return z;
+}

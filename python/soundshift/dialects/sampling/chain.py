@@ -65,25 +65,21 @@ class Chain:
 
 
 class Pace:
-    """The length of the steps and of the trajectories, which all chains share."""
+    """The length of the steps, which all chains share."""
 
     def __init__(self, dimensions: int) -> None:
-        self.step_size, self._trajectory = first_step_size(dimensions), TRAJECTORY
+        self.step_size = first_step_size(dimensions)
         self._longest_step = 1.1 * self.step_size
 
     def plan(self, draws: int, thin: int, variances: Floats, nuts: bool) -> Lap:
         if nuts:
             return Lap(draws, thin, NUTS_CAUTION * self.step_size, variances, None)
-        leapfrogs = int(np.clip(round(self._trajectory / self.step_size), 1, MOST_LEAPFROGS))
+        leapfrogs = int(np.clip(round(TRAJECTORY / self.step_size), 1, MOST_LEAPFROGS))
         return Lap(draws, thin, self.step_size, variances, leapfrogs)
 
     def retune(self, lap: Draws, may_grow: bool) -> None:
         wanted = retuned(lap["stepsize__"].mean(), lap["accept_stat__"].mean())
         self.step_size = min(wanted, self._longest_step if may_grow else self.step_size)
-
-    def lengthen(self) -> None:
-        """For a slow scale, which mixes four times as fast on trajectories twice as long."""
-        self._trajectory *= 1.5
 
 
 def first_step_size(dimensions: int) -> float:

@@ -12,7 +12,7 @@ from soundshift.arrays import Floats
 from soundshift.cmdstan.runs import MAX_TREE_DEPTH
 from soundshift.dialects.posterior import Posterior
 
-CONVERGED_R_HAT, LAGGING_R_HAT = 1.1, 1.3
+CONVERGED_R_HAT = 1.1
 # Among thousands of elements some pass any limit by chance, so a row speaks for this share.
 SHARE_OF_ELEMENTS = 0.95
 MOST_CHECKED = 2000  # elements each of theta and phi, for R-hat
@@ -24,11 +24,6 @@ def has_converged(posterior: Posterior) -> bool:
     """Whether R-hat is under the limit for the scales, theta and phi."""
     named = (*posterior.scales.values(), posterior.theta, posterior.phi)
     return all(_summary(_r_hats(draws)) < CONVERGED_R_HAT for draws in named)
-
-
-def scales_lag(posterior: Posterior) -> bool:
-    """Whether some scale is further from the limit than a few more draws would mend."""
-    return any(_r_hats(draws).max() > LAGGING_R_HAT for draws in posterior.scales.values())
 
 
 def convergence_table(posterior: Posterior) -> pd.DataFrame:

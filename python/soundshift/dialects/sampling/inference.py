@@ -14,7 +14,7 @@ from soundshift.dialects.dataset import Dataset
 from soundshift.dialects.matching import agreement
 from soundshift.dialects.posterior import Posterior
 from soundshift.dialects.sampling.chain import LOWEST_ACCEPTANCE
-from soundshift.dialects.sampling.diagnostics import has_converged, scales_lag
+from soundshift.dialects.sampling.diagnostics import has_converged
 from soundshift.dialects.sampling.problem import Problem
 from soundshift.dialects.sampling.starts import PILOT, STAGE, Starts
 from soundshift.dialects.sampling.tilting import fit_effects
@@ -23,9 +23,9 @@ from soundshift.dialects.terms.catalogue import find_model
 
 # Raise this when a change to the search, the terms or the sampler should make saved fits stale.
 REVISION = 2
-FIRST_DRAWS, LAP_DRAWS, MOST_DRAWS, NUTS_DRAWS = 48, 24, 120, 400
+FIRST_DRAWS, LAP_DRAWS, MOST_DRAWS, NUTS_DRAWS = 48, 24, 100, 400
 SCORING_DRAWS = 24
-MOST_ITERATIONS = 600
+MOST_ITERATIONS = 1000
 
 
 def infer(problem: Problem, keep_in: Path | None = None) -> tuple[Posterior, pd.DataFrame]:
@@ -42,10 +42,8 @@ def infer(problem: Problem, keep_in: Path | None = None) -> tuple[Posterior, pd.
         starts = Starts(problem, keep_as, lambda: step.advance(1 / settings.starts))
         posterior, thin = starts.draw(first, 1, nuts), 1
         while not has_converged(posterior) and starts.chains[0].iterations < MOST_ITERATIONS:
-            if posterior.theta.shape[1] > first and scales_lag(posterior):
-                starts.pace.lengthen()
-            # The earliest draws are the least settled, so each lap displaces some.
-            posterior = posterior.sliced(slice(lap // 4, None))
+            if thin == 1:  # The earliest draws are the least settled, so each lap displaces some.
+                posterior = posterior.sliced(slice(lap // 6, None))
             if posterior.theta.shape[1] > most:
                 posterior, thin = posterior.sliced(slice(None, None, 2)), 2 * thin
             step.total = max(step.total or 0, step.done + lap * thin)

@@ -26,8 +26,9 @@ ADVI_STEPS, ADVI_DRAWS = 200, 16  # Three times the steps overfit: 2% more loss 
 ADVI_STEP_SIZES = (0.5, 0.25, 0.1)  # Each is tried if the last one crashed.
 ADVI_SEED, SCOUT_SEEDS = 1, (2, 3)
 PILOT, SCOUTING, STAGE = 4, 14, 10  # iterations
+SPLIT_WIDTH = 3  # Of the neighbourhood. At 1, intervals covered 82% of simulated theta; at 3, 87%.
 PRIOR_DRAWS = 10  # The weight of the first guess at each variance.
-SCALES_SPEED = 2  # The scales are few, so they can move this much faster at no cost in acceptance.
+SCALES_SPEED = 2.7  # How much faster a lone scale can move, at no cost in acceptance.
 
 
 class Starts:
@@ -83,7 +84,7 @@ class Starts:
         }
         self._variances = {name: np.ones(shape) for name, shape in self._shapes.items()}
         self._variances |= {name: sd**2 for name, sd in self._scale_sd.items()}
-        self.pace = Pace(sum(each.size for each in self._variances.values()))
+        self._pace = Pace(sum(each.size for each in self._variances.values()))
         return draws
 
     def _advi(self, init: dict[str, Any]) -> tuple[Draws, float]:
@@ -113,7 +114,8 @@ class Starts:
         return centres
 
     def _input(self, exact: bool) -> dict[str, Any]:
-        return self._data | self._near | self._problem.likelihood(self._split, exact)
+        data = self._data | self._near | self._problem.likelihood(self._split, exact)
+        return data if exact else data | {"mode_width": SPLIT_WIDTH * data["mode_width"]}
 
     def _lap(
         self,
@@ -126,23 +128,24 @@ class Starts:
         """Every chain's next draws, with a leading axis of chains."""
         data = self._input(exact)
         metric = np.concatenate([np.ravel(each, order="F") for each in self._variances.values()])
-        plan = self.pace.plan(draws, thin, metric, nuts)
+        plan = self._pace.plan(draws, thin, metric, nuts)
         # Three chains on two cores end sooner all at once than two and then one.
         workers = len(chains) if len(chains) < 2 * available_cores() else None
         laps = in_parallel(lambda chain: chain.lap(data, plan), chains, workers)
         found = {name: np.stack([lap[name] for lap in laps]) for name in laps[0]}
         if not nuts:
             # Coming from a guess, nearly any step is accepted. So a pilot may only shorten it.
-            self.pace.retune(found, may_grow=draws > PILOT)
+            self._pace.retune(found, may_grow=draws > PILOT)
         return found
 
     def _adapt(self, draws: Draws, names: Iterable[str]) -> None:
         """Set the metric halfway between a parameter's variance given the others and in all."""
+        scales = sum(map(np.size, self._scale_sd.values()))
         for name in names:
             values, given, speed = draws[name], self._scale_sd.get(name, 1.0), 1
             if name in self._scale_sd:
                 values = self._problem.structure.unconstrained(name, abs(values))
-                speed = np.where(given < 0.5, SCALES_SPEED, 1)
+                speed = np.where(given < 0.5, SCALES_SPEED * scales**-0.25, 1)
             count = values.shape[0] * values.shape[1]
             variance = count * values.var(axis=(0, 1)) + PRIOR_DRAWS * given**2
             self._variances[name] = speed**2 * given * np.sqrt(variance / (count + PRIOR_DRAWS))

@@ -63,7 +63,12 @@ class FeatureKernel(Structure):
         contrasts, guide = self.contrasts, guide.blurred(scales["sigma"])
         effect = csr_array(guide.basis.T @ for_each_component(contrasts.design, K))
         factors = contrasts.factors(self._kernel(scales["inv_rho"] ** 2))
-        rotation, z_guide = _guide_white_noise(guide, effect, factors, K)
+        rotation, (precision, pull, squared) = _guide_white_noise(
+            guide, effect, factors, K, scales["alpha"]
+        )
+        # The program blurs the guide itself, so undo this much of that.
+        blur = squared / np.maximum(precision, 1e-9)
+        kept = np.maximum(1 - scales["sigma"] ** 2 * blur, 1e-3)
         cells = np.concatenate(contrasts.cells, axis=None)
         return {
             "D": len(self.dimensions),
@@ -80,7 +85,8 @@ class FeatureKernel(Structure):
             "cell_covariance": Positions(cells),
             "rotation": rotation,
             "f_effect": effect,
-            "z_guide": z_guide,
+            "z_guide": (precision / kept, pull / kept),
+            "z_blur": blur.clip(min=0) / kept,
         }
 
     def _kernel(self, relevance: Floats) -> Floats:
@@ -91,20 +97,29 @@ class FeatureKernel(Structure):
 
 
 def _guide_white_noise(
-    guide: Guide, effect: csr_array, factors: list[Floats], K: int
-) -> tuple[Floats, tuple[Floats, Floats]]:
-    """One rotation for all components, suited to their summed curvature, and the guide after it."""
+    guide: Guide, effect: csr_array, factors: list[Floats], K: int, alpha: float
+) -> tuple[Floats, Floats]:
+    """One rotation for all components, suited to their summed curvature, and the guide after it.
+
+    That is its precision, its pull, and how fast its precision falls as the noise's variance rises.
+    """
     size, top = effect.shape[1] // K, 0
-    curvature = csr_array(effect.T @ diags_array(guide.precision) @ effect)
+    curvature, squared = (
+        csr_array(effect.T @ diags_array(guide.precision**power) @ effect) for power in (1, 2)
+    )
     slope = (effect.T @ guide.pull).reshape(K, size)
-    precision, pull, rotations = np.empty((K, size)), np.empty((K, size)), []
+    found, rotations = np.empty((3, K, size)), []
     for factor in factors:
         rows = slice(top, top := top + len(factor))
         spans = [slice(k * size + rows.start, k * size + rows.stop) for k in range(K)]
         blocks = [curvature[span, span] for span in spans]
         _, rotation = np.linalg.eigh(factor.T @ (sum(blocks) @ factor))
         rotated = factor @ rotation
-        precision[:, rows] = [(rotated * (block @ rotated)).sum(axis=0) for block in blocks]
-        pull[:, rows] = slope[:, rows] @ rotated
+        for k, span in enumerate(spans):
+            joint = rotated.T @ (blocks[k] @ rotated) + np.eye(len(factor)) / alpha**2
+            # The rotation leaves correlations, so the pull is the one that gives the joint mean.
+            mean = np.linalg.solve(joint, slope[k, rows] @ rotated)
+            falling = (rotated * (squared[span, span] @ rotated)).sum(axis=0)
+            found[:, k, rows] = joint.diagonal() - alpha**-2, joint.diagonal() * mean, falling
         rotations.append(rotation.ravel(order="F"))
-    return np.concatenate(rotations), (precision.ravel(), pull.ravel())
+    return np.concatenate(rotations), found.reshape(3, -1)

@@ -27,6 +27,7 @@ ADVI_STEP_SIZES = (0.5, 0.25, 0.1)  # Each is tried if the last one crashed.
 ADVI_SEED, SCOUT_SEEDS = 1, (2, 3)
 PILOT, SCOUTING, STAGE = 4, 14, 10  # iterations
 SPLIT_WIDTH = 3  # Of the neighbourhood. At 1, intervals covered 82% of simulated theta; at 3, 87%.
+SHARES_STEP = 0.19  # Theta bears this step, and needs it to pass between absent and small shares.
 PRIOR_DRAWS = 10  # The weight of the first guess at each variance.
 SCALES_SPEED = 2.7  # How much faster a lone scale can move, at no cost in acceptance.
 
@@ -146,6 +147,8 @@ class Starts:
             if name in self._scale_sd:
                 values = self._problem.structure.unconstrained(name, abs(values))
                 speed = np.where(given < 0.5, SCALES_SPEED * scales**-0.25, 1)
+            elif name == "theta_raw":
+                speed = np.clip(SHARES_STEP / self._pace.step_size, 1, 1.7)
             count = values.shape[0] * values.shape[1]
             variance = count * values.var(axis=(0, 1)) + PRIOR_DRAWS * given**2
             self._variances[name] = speed**2 * given * np.sqrt(variance / (count + PRIOR_DRAWS))

@@ -21,7 +21,7 @@ from soundshift.dialects.terms.catalogue import compile_models
 MODELS = ("diagonal", "bgp", "ggp")
 SEED, HOLDOUT = 2019, 0.1
 TOLERANCE = 0.005  # as a share of the strong counts' loss
-PATIENCE = 2.5  # The peer gets this many times our time.
+PATIENCE = 2  # The peer gets this many times our time.
 
 
 def race(model):

@@ -78,7 +78,7 @@ class Pace:
         return Lap(draws, thin, self.step_size, variances, leapfrogs)
 
     def retune(self, lap: Draws, may_grow: bool) -> None:
-        wanted = retuned(lap["stepsize__"].mean(), lap["accept_stat__"].mean())
+        wanted = retuned(*(float(lap[name].mean()) for name in ("stepsize__", "accept_stat__")))
         self.step_size = min(wanted, self._longest_step if may_grow else self.step_size)
 
 

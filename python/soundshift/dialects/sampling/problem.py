@@ -17,9 +17,11 @@ from soundshift.dialects.settings import Settings, check_size
 from soundshift.dialects.terms.catalogue import find_model
 from soundshift.dialects.terms.guide import Guide, theta_guide
 from soundshift.dialects.terms.kernels import FeatureKernel, Kernel
+from soundshift.dialects.terms.structures import Structure
 from soundshift.errors import RunError
 from soundshift.phonology.features import PAPER_FEATURES
 
+# In standard errors. With more room, each scout wanders off to a small mode of its own.
 REACH, REACH_OF_ABSENT, GROWTH = 3.0, 0.8, 0.5
 EM_ROUNDS = 40
 EXACT_BLOCK = 600  # The paper's corpus needs 412.
@@ -51,7 +53,7 @@ class Problem:
                 kernel = replace(kernel, features=PAPER_FEATURES)
             if settings.as_in_paper or settings.backend == "nuts":
                 kernel = replace(kernel, largest_block=EXACT_BLOCK)
-            self.structure = FeatureKernel(dataset.changes, kernel)
+            self.structure: Structure = FeatureKernel(dataset.changes, kernel)
         else:
             self.structure = kernel(dataset.changes)
 

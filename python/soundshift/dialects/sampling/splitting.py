@@ -2,7 +2,7 @@
 
 On real data a component can gain by learning a few etyma by heart, so the exact posterior has many
 small modes within the search's large one, and chains take very long to agree. The split has no such
-modes, and costs the same however many words there are. At the estimate it has the exact slope.
+modes, and its cost hardly grows with the words. Fitted to one point, it has the exact slope there.
 """
 
 from functools import reduce
@@ -13,14 +13,14 @@ import pandas as pd
 from scipy.sparse import csr_array, diags_array, vstack
 from scipy.special import logit
 
-from soundshift.arrays import Floats
+from soundshift.arrays import Floats, Ints
 from soundshift.dialects.bags import Words, for_each_component
 from soundshift.dialects.evaluation.baselines import membership
 
 LEAST_COUNT = 0.01  # Of a change in a component. Lower counts are left out, for speed.
 SURE = 0.98  # Tokens this sure of their component count as if it were known, for speed.
 OFFSET_ROUNDS = 8
-RATIO_EDGES = np.log([1.5, 3, 10, 100])
+RATIO_EDGES = np.log([1.5, 3, 10, 100])  # of how much likelier a component makes a word
 
 
 class Split:
@@ -61,7 +61,7 @@ class Split:
             data[f"{name}_rows"] = len(powers) + len(used)
         return data
 
-    def _of_phi(self) -> tuple[csr_array, Floats, csr_array, Any]:
+    def _of_phi(self) -> tuple[csr_array, Floats, csr_array, Ints]:
         totals = for_each_component(self._words.context_sum, len(self._power))
         seen = np.flatnonzero(self._power)
         context = totals.T.tocsr().indices[seen]
@@ -69,7 +69,7 @@ class Split:
         mixes = own + diags_array(self._offset.ravel()[seen]) @ totals[context]
         return mixes, self._power.ravel()[seen], totals, context
 
-    def _of_theta(self) -> tuple[csr_array, Floats, csr_array, Any]:
+    def _of_theta(self) -> tuple[csr_array, Floats, csr_array, Ints]:
         """A language's words are merged if they speak about as strongly for the same components."""
         pairs, (languages, K) = self._words.by_language.tocoo(), self._theta.shape
         ratio = self._share / self._theta[pairs.row]

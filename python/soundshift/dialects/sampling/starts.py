@@ -39,6 +39,7 @@ class Starts:
         self, problem: Problem, keep_as: Path | None = None, tick: Callable[[], None] = lambda: None
     ) -> None:
         self._problem, self._keep_as = problem, keep_as
+        self._variances: Draws = {}  # the metric, by parameter
         draws = self._refine()
         scouts = self._chains(SCOUT_SEEDS, draws, lambda: None)
         self._lap(scouts, PILOT, exact=True)
@@ -143,7 +144,8 @@ class Starts:
         """Set the metric halfway between a parameter's variance given the others and in all."""
         scales = sum(map(np.size, self._scale_sd.values()))
         for name in names:
-            values, given, speed = draws[name], self._scale_sd.get(name, 1.0), 1
+            values, given = draws[name], self._scale_sd.get(name, 1.0)
+            speed: Floats | float = 1
             if name in self._scale_sd:
                 values = self._problem.structure.unconstrained(name, abs(values))
                 speed = np.where(given < 0.5, SCALES_SPEED * scales**-0.25, 1)

@@ -29,15 +29,15 @@ class Guide:
     def pair(self) -> tuple[Floats, Floats]:
         return self.precision, self.pull
 
-    def mean(self, prior_mean: Floats | float, prior_sd: float) -> Floats:
+    def mean(self, prior_mean: Floats | float, prior_sd: Floats | float) -> Floats:
         """The guessed posterior mean of x."""
         return (self.pull + prior_mean / prior_sd**2) / (self.precision + 1 / prior_sd**2)
 
-    def less(self, known: Floats) -> Guide:
+    def less(self, known: Floats | float) -> Guide:
         """The guide for x - known."""
         return Guide(self.basis, self.precision, self.pull - self.precision * known)
 
-    def blurred(self, sd: float) -> Guide:
+    def blurred(self, sd: Floats | float) -> Guide:
         """The guide for the mean of x, when x lies about its mean with this much noise."""
         kept = 1 / (1 + sd**2 * self.precision)
         return Guide(self.basis, kept * self.precision, kept * self.pull)

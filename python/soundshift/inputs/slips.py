@@ -7,8 +7,8 @@ from soundshift.inputs.languages import listing
 from soundshift.progress import say
 
 
-def slips_among(names: Sequence[str], slots: Sequence[Hashable], kind: str) -> dict[str, str]:
-    """Each rarer spelling of a name, with the usual one.
+def without_slips(names: list[str], slots: Sequence[Hashable], kind: str) -> list[str]:
+    """The names, each in its usual spelling.
 
     Two names that mostly fill the same `slots` are no slip, as sites `Ab` and `AB` that both have
     a word for each concept.
@@ -28,4 +28,4 @@ def slips_among(names: Sequence[str], slots: Sequence[Hashable], kind: str) -> d
     }
     if slips:
         say(f"Read as one {kind}: {listing(f'{other} as {slips[other]}' for other in slips)}.")
-    return slips
+    return [slips.get(name, name) for name in names] if slips else names

@@ -83,10 +83,8 @@ def remark_columns(sheet: Sheet, among: Collection[int], transposed: bool) -> di
     for at in among:
         name, filled = sheet.header[at], _filled(rows, at)
         words = columns.words_of(name)
-        if columns.key(name) in _COORDINATES:
-            found[at] = "remark"
-        elif filled and sum(bool(_CATEGORY.fullmatch(cell)) for cell in filled) >= 0.8 * len(
-            filled
+        if columns.key(name) in _COORDINATES or (
+            filled and sum(bool(_CATEGORY.fullmatch(cell)) for cell in filled) >= 0.8 * len(filled)
         ):
             found[at] = "remark"
         elif transposed:

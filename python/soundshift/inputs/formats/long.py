@@ -13,7 +13,7 @@ from soundshift.inputs.formats.grid import LABELS_WITHIN, runs_down
 from soundshift.inputs.formats.roles import Roles
 from soundshift.inputs.languages import read_places
 from soundshift.inputs.sheets.sheet import Sheet
-from soundshift.inputs.slips import slips_among
+from soundshift.inputs.slips import without_slips
 from soundshift.phonology.segments import GAP
 
 _PHONETIC = (*columns.SEGMENTS, *columns.TRANSCRIPTION)
@@ -55,8 +55,8 @@ def read_long(sheet: Sheet, chosen: Mapping[str, str], spelled: bool, whole: boo
     )
     codes, names = codes_in(sheet, coded), sheet.labels(language)
     slots = etyma if in_pairs else concepts if any(concepts) else codes
-    names = list(map(slips_among(names, slots, "language").get, names, names))
-    concepts = list(map(slips_among(concepts, names, "concept").get, concepts, concepts))
+    names = without_slips(names, slots, "language")
+    concepts = without_slips(concepts, names, "concept")
     if coded is not None and roles.candidates("", columns.DOUBT) and "concept" in roles.used:
         roles.find(columns.FOUND_SETS, ["probability"])
     above, below = _alignments(roles, etyma, forms, in_pairs)

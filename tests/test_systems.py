@@ -41,6 +41,7 @@ def script(path, body):
 # It builds by writing down its compiler and flags.
 MAKEFILE = """CMDSTAN_VERSION := 2.39.0
 -include make/local
+%program.hpp: ; touch $@
 %program %program.exe: ; echo $(CXX) $(CXXFLAGS_PROGRAM) > $@
 """
 

@@ -83,9 +83,8 @@ def remark_columns(sheet: Sheet, among: Collection[int], transposed: bool) -> di
     for at in among:
         name, filled = sheet.header[at], _filled(rows, at)
         words = columns.words_of(name)
-        if columns.key(name) in _COORDINATES or (
-            filled and sum(bool(_CATEGORY.fullmatch(cell)) for cell in filled) >= 0.8 * len(filled)
-        ):
+        categories = sum(bool(_CATEGORY.fullmatch(cell)) for cell in filled)
+        if columns.key(name) in _COORDINATES or categories >= 0.8 * len(filled) > 0:
             found[at] = "remark"
         elif transposed:
             # `name`, `year` and `field` may be concepts, whose words differ but are alike.

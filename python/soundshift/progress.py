@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from types import SimpleNamespace
 from typing import TYPE_CHECKING
@@ -30,11 +30,10 @@ def say(message: str) -> None:
 class Step:
     """A piece of work under way. With a total, it can estimate the time that remains."""
 
-    def __init__(self, title: str, total: float | None, poll: Callable[[], float] | None) -> None:
+    def __init__(self, title: str, total: float | None) -> None:
         self.title = title
         self.total = total
         self.done = 0.0
-        self._poll = poll
         self._began = time.monotonic()
 
     def advance(self, amount: float = 1) -> None:
@@ -42,22 +41,16 @@ class Step:
 
     def __str__(self) -> str:
         elapsed = time.monotonic() - self._began
-        done = self._poll() if self._poll else self.done
-        if not self.total or not done:
+        if not self.total or not self.done:
             return f"{self.title}: {_duration(elapsed)}"
-        share = min(done / self.total, 0.99)
+        share = min(self.done / self.total, 0.99)
         return f"{self.title}: {share:.0%}, about {_duration(elapsed * (1 / share - 1))} left"
 
 
 @contextmanager
-def step(
-    title: str, total: float | None = None, poll: Callable[[], float] | None = None
-) -> Iterator[Step]:
-    """Report on the enclosed work until it ends. Steps nest, and the innermost is shown.
-
-    The amount done comes from `Step.advance`, or from `poll` for work in other processes.
-    """
-    current = Step(title, total, poll)
+def step(title: str, total: float | None = None) -> Iterator[Step]:
+    """Report on the enclosed work until it ends. Steps nest, and the innermost is shown."""
+    current = Step(title, total)
     _open_steps.append(current)
     try:
         if _open_steps[0] is current:

@@ -14,6 +14,7 @@ from soundshift.progress import say
 
 ANCESTOR_OF_PAIRS = "etymon"
 _ALONE = "its cognate set has no proto-form, and too few words to reconstruct one"
+_NO_ETYMON = "the etymon is missing"
 LACKS_ETYMON = "its cognate set has no form in"
 DOUBTFUL = "its cognacy is marked as doubtful"
 
@@ -110,7 +111,7 @@ class WordTable:
         if self.has_etyma:
             if ancestor:
                 say(f"--ancestor is not used: {self.name} comes as pairs.")
-            return self.dropping(_unpaired).nonempty()
+            return self.dropping(lambda w: _unpaired(w) if w.etymon else _NO_ETYMON).nonempty()
         code = ancestor if ancestor and guessed else self.language_named(ancestor)
         unanswered = [
             w

@@ -16,6 +16,8 @@ from soundshift.arrays import Floats
 from soundshift.cmdstan.runs import Draws, Lap, Program, Values
 from soundshift.storage.arrays import keep_arrays, kept_arrays
 
+type Tick = Callable[[], None]
+
 TRAJECTORY = 2.0  # Near pi, a standard normal would only change its sign.
 MOST_LEAPFROGS = 64
 WANTED_ACCEPTANCE, LOWEST_ACCEPTANCE = 0.75, 0.2
@@ -26,15 +28,8 @@ NUTS_CAUTION = 0.9
 class Chain:
     """Starts from `state`. Laps are kept under the name `keep_as`, for a rerun."""
 
-    def __init__(
-        self,
-        program: Program,
-        state: Draws,
-        seed: int,
-        keep_as: Path | None,
-        tick: Callable[[], None],
-    ) -> None:
-        self._program, self._state, self._keep_as, self._tick = program, state, keep_as, tick
+    def __init__(self, program: Program, state: Draws, seed: int, keep_as: Path | None) -> None:
+        self._program, self._state, self._keep_as = program, state, keep_as
         self._random = np.random.default_rng(seed)
         self.seed, self.iterations, self.seconds, self.retries = seed, 0, 0.0, 0
 
@@ -42,20 +37,20 @@ class Chain:
         """Go on from a draw of the guide, after the coordinates of these parameters changed."""
         self._state |= {name: self._random.normal(centre) for name, centre in centres.items()}
 
-    def lap(self, data: Values, lap: Lap) -> Draws:
+    def lap(self, data: Values, lap: Lap, tick: Tick) -> Draws:
         """A lap in which the chain is stuck is run again, with half the step."""
         for _ in range(MOST_TRIES):
-            draws = self._run(data, lap)
+            draws = self._run(data, lap, tick)
             if draws["accept_stat__"].mean() > LOWEST_ACCEPTANCE:
                 break
             lap, self.retries = replace(lap, step_size=lap.step_size / 2), self.retries + 1
         return draws
 
-    def _run(self, data: Values, lap: Lap) -> Draws:
+    def _run(self, data: Values, lap: Lap, tick: Tick) -> Draws:
         seed, began = int(self._random.integers(2**31)), time.monotonic()
         path = self._keep_as and Path(f"{self._keep_as}-{seed}-{lap.digest}.npz")
         if not (draws := path and kept_arrays(path)):
-            draws = self._program.hmc(data, self._state, seed, lap, self._tick)
+            draws = self._program.hmc(data, self._state, seed, lap, tick)
             if path:
                 keep_arrays(draws, path)
         self._state = {name: draws[name][-1].astype(float) for name in self._state}

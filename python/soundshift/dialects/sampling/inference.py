@@ -16,7 +16,7 @@ from soundshift.dialects.posterior import Posterior
 from soundshift.dialects.sampling.chain import LOWEST_ACCEPTANCE
 from soundshift.dialects.sampling.diagnostics import has_converged
 from soundshift.dialects.sampling.problem import Problem
-from soundshift.dialects.sampling.starts import PILOT, STAGE, Starts
+from soundshift.dialects.sampling.starts import Starts
 from soundshift.dialects.sampling.tilting import fit_effects
 from soundshift.dialects.settings import Settings
 from soundshift.dialects.terms.catalogue import find_model
@@ -38,15 +38,17 @@ def infer(problem: Problem, keep_in: Path | None = None) -> tuple[Posterior, pd.
     first, lap, most = (
         (NUTS_DRAWS, NUTS_DRAWS // 2, NUTS_DRAWS) if nuts else (FIRST_DRAWS, LAP_DRAWS, MOST_DRAWS)
     )
-    with progress.step("Sampling", PILOT + STAGE + first + lap) as step:
-        starts = Starts(problem, keep_as, lambda: step.advance(1 / settings.starts))
-        posterior, thin = starts.draw(first, 1, nuts), 1
-        while not has_converged(posterior) and starts.chains[0].iterations < MOST_ITERATIONS:
-            if thin == 1:  # The earliest draws are the least settled, so each lap displaces some.
-                posterior = posterior.sliced(slice(lap // 6, None))
-            if posterior.theta.shape[1] > most:
-                posterior, thin = posterior.sliced(slice(None, None, 2)), 2 * thin
-            step.total = max(step.total or 0, step.done + lap * thin)
+    with progress.step("Warming up"):
+        starts = Starts(problem, keep_as)
+    with progress.step("Sampling", first * settings.starts) as step:
+        posterior, thin = starts.draw(first, 1, nuts, step.advance), 1
+    while not has_converged(posterior) and starts.chains[0].iterations < MOST_ITERATIONS:
+        done = f"{starts.chains[0].iterations:,} iterations of about {MOST_ITERATIONS:,} at most"
+        if thin == 1:  # The earliest draws are the least settled, so each lap displaces some.
+            posterior = posterior.sliced(slice(lap // 6, None))
+        if posterior.theta.shape[1] > most:
+            posterior, thin = posterior.sliced(slice(None, None, 2)), 2 * thin
+        with progress.step(f"Sampling until the starts agree ({done})"):
             posterior = posterior.followed_by(starts.draw(lap, thin, nuts))
     return _finished(posterior, problem), _table(starts, posterior)
 

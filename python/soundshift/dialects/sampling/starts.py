@@ -6,7 +6,7 @@ exact likelihood. Their draws settle the split likelihood and the coordinates in
 chains then run. Up to there, nothing depends on the user's seed or number of starts.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ import numpy as np
 from soundshift.arrays import Floats
 from soundshift.cmdstan.runs import Draws
 from soundshift.dialects.posterior import Posterior
-from soundshift.dialects.sampling.chain import Chain, Pace
+from soundshift.dialects.sampling.chain import Chain, Pace, Tick
 from soundshift.dialects.sampling.problem import Problem
 from soundshift.dialects.sampling.splitting import Split
 from soundshift.dialects.terms.guide import psi_guide, raw_theta
@@ -33,15 +33,13 @@ SCALES_SPEED = 2.7  # How much faster a lone scale can move, at no cost in accep
 
 
 class Starts:
-    """`tick` follows each iteration of the `chains`. Laps are kept under the name `keep_as`."""
+    """Laps are kept under the name `keep_as`."""
 
-    def __init__(
-        self, problem: Problem, keep_as: Path | None = None, tick: Callable[[], None] = lambda: None
-    ) -> None:
+    def __init__(self, problem: Problem, keep_as: Path | None = None) -> None:
         self._problem, self._keep_as = problem, keep_as
         self._variances: Draws = {}  # the metric, by parameter
         draws = self._refine()
-        scouts = self._chains(SCOUT_SEEDS, draws, lambda: None)
+        scouts = self._chains(SCOUT_SEEDS, draws)
         self._lap(scouts, PILOT, exact=True)
         laps = self._lap(scouts, SCOUTING, exact=True)
         self._adapt(laps, self._scale_sd)
@@ -51,7 +49,7 @@ class Starts:
         seeds = np.random.SeedSequence(problem.settings.seed).generate_state(
             problem.settings.starts
         )
-        self.chains = self._chains((seeds >> 1).tolist(), draws, tick)
+        self.chains = self._chains((seeds >> 1).tolist(), draws)
         for chain in self.chains:
             chain.scatter(centres)
         # The effects settle first, or the scales would follow their errors.
@@ -61,9 +59,11 @@ class Starts:
         self._variances = moving
         self._adapt(self._lap(self.chains, STAGE), self._shapes)
 
-    def draw(self, draws: int, thin: int = 1, nuts: bool = False) -> Posterior:
-        """NUTS runs on the exact likelihood."""
-        lap = self._lap(self.chains, draws, thin, exact=nuts, nuts=nuts)
+    def draw(
+        self, draws: int, thin: int = 1, nuts: bool = False, tick: Tick = lambda: None
+    ) -> Posterior:
+        """NUTS runs on the exact likelihood. `tick` follows each iteration of each chain."""
+        lap = self._lap(self.chains, draws, thin, nuts, nuts, tick)
         self._adapt(lap, self._scale_sd)  # A short warm-up sees too little of the scales' range.
         return self._problem.posterior(lap, self._guide)
 
@@ -99,11 +99,11 @@ class Starts:
                 failure = error
         raise failure
 
-    def _chains(self, seeds: Sequence[int], draws: Draws, tick: Callable[[], None]) -> list[Chain]:
+    def _chains(self, seeds: Sequence[int], draws: Draws) -> list[Chain]:
         """Each starts from one of the draws."""
         states = ({n: draws[n][seed % len(draws[n])] for n in self._shapes} for seed in seeds)
         return [
-            Chain(self._problem.program, state, seed, self._keep_as, tick)
+            Chain(self._problem.program, state, seed, self._keep_as)
             for state, seed in zip(states, seeds, strict=True)
         ]
 
@@ -126,6 +126,7 @@ class Starts:
         thin: int = 1,
         exact: bool = False,
         nuts: bool = False,
+        tick: Tick = lambda: None,
     ) -> Draws:
         """Every chain's next draws, with a leading axis of chains."""
         data = self._input(exact)
@@ -133,7 +134,7 @@ class Starts:
         plan = self._pace.plan(draws, thin, metric, nuts)
         # Three chains on two cores end sooner all at once than two and then one.
         workers = len(chains) if len(chains) < 2 * available_cores() else None
-        laps = in_parallel(lambda chain: chain.lap(data, plan), chains, workers)
+        laps = in_parallel(lambda chain: chain.lap(data, plan, tick), chains, workers)
         found = {name: np.stack([lap[name] for lap in laps]) for name in laps[0]}
         if not nuts:
             # Coming from a guess, nearly any step is accepted. So a pilot may only shorten it.

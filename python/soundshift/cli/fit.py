@@ -9,6 +9,7 @@ def summary(result: Fit, given: Mapping[str, Any]) -> Iterator[str]:
     yield f"{result.model} on {run['data']}{' (simulated)' if run['simulated'] else ''}."
     yield run["search"]
     yield from group_lines(result)
+    yield "hierarchy.nwk shows how the languages nest, and loans.csv which words break their laws."
     yield (
         f"{'Converged' if diagnostics['converged'] else 'Not converged'}: R-hat is at most "
         f"{diagnostics['highest_r_hat']:.3f} for the scales and for 95% of theta and of phi, and "

@@ -66,7 +66,7 @@ class NaturalClass:
         )
 
 
-CONSONANT, VOWEL, TONE, ANY_SOUND = map(NaturalClass, KINDS)
+CONSONANT, VOWEL, TONE, _ = map(NaturalClass, KINDS)
 
 
 @lru_cache(maxsize=1 << 16)

@@ -72,6 +72,9 @@ def without_collecting() -> Iterator[None]:
     try:
         yield
     finally:
+        if not gc.get_freeze_count():  # They become old at once, or the next collection walks them.
+            gc.freeze()
+            gc.unfreeze()
         if was_on:
             gc.enable()
 

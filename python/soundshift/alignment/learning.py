@@ -24,12 +24,17 @@ _SHARPNESS = 1.5  # Calibrates `certainties` on the odd rows of the gold alignme
 def align_forms(forms: Sequence[Forms]) -> list[Alignment]:
     """Align each etymon with its reflex. Neither order nor repeats change the result."""
     with step("Aligning"):
-        distinct = sorted(dict.fromkeys(forms))  # A list's own runs sort faster than a set.
-        inventory = Inventory.of(chain.from_iterable(distinct))
-        pairs = _encoded(distinct, inventory)
+        numbers: dict[Forms, int] = {}
+        numbered = [numbers.setdefault(pair, len(numbers)) for pair in forms]
+        inventory = Inventory.of(chain.from_iterable(numbers))
+        words, etyma, reflexes = _encoded(list(numbers), inventory)
+        # As bytes, the pairs sort several times as fast as their tuples do.
+        order = words.astype(">u2").reshape(len(etyma), -1).view(f"S{4 * words.shape[1]}")
+        order = order.ravel().argsort()
+        pairs = words, etyma[order], reflexes[order]
         scores = learn(*pairs, phonetic_scores(inventory), directed=True)
-        found = {distinct[at]: each for at, each in _aligned(pairs, scores, inventory)}
-    return [found[pair] for pair in forms]
+        found = dict(_aligned(pairs, scores, inventory))
+    return list(map(found.__getitem__, order.argsort()[numbered].tolist()))
 
 
 def align_like(forms: Sequence[Forms], earlier: Iterable[Alignment]) -> list[Alignment]:

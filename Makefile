@@ -79,7 +79,7 @@ paper compile: setup
 
 test: .venv/with-dev
 	$(SOUNDSHIFT) compile
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile $(ARGS)
 
 lint: .venv/with-dev
 	$(BIN)/ruff check

@@ -20,7 +20,7 @@ def dask_cluster(address: str) -> Iterator[Executor]:
     except ImportError:
         raise InputError(
             "--scheduler needs Dask, which is in the `cluster` extra: "
-            "pip install 'soundshift[cluster]'"
+            "pip install '.[cluster]', in your clone of soundshift"
         ) from None
 
     try:

@@ -124,7 +124,7 @@ def test_a_scheduler_that_does_not_answer_is_named(data, monkeypatch):
 
 def test_a_scheduler_without_dask_says_what_to_install(data, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(soundshift.InputError, match=r"soundshift\[cluster\]"):
+    with pytest.raises(soundshift.InputError, match=r"\.\[cluster\]"):
         soundshift.compare(data, scheduler="tcp://127.0.0.1:1", **GRID)
 
 

@@ -28,13 +28,11 @@ def align_forms(forms: Sequence[Forms]) -> list[Alignment]:
         numbered = [numbers.setdefault(pair, len(numbers)) for pair in forms]
         inventory = Inventory.of(chain.from_iterable(numbers))
         words, etyma, reflexes = _encoded(list(numbers), inventory)
-        # As bytes, the pairs sort several times as fast as their tuples do.
-        order = words.astype(">u2").reshape(len(etyma), -1).view(f"S{4 * words.shape[1]}")
-        order = order.ravel().argsort()
+        order = _alphabetical(words)
         pairs = words, etyma[order], reflexes[order]
         scores = learn(*pairs, phonetic_scores(inventory), directed=True)
-        found = dict(_aligned(pairs, scores, inventory))
-    return list(map(found.__getitem__, order.argsort()[numbered].tolist()))
+        found = {order.item(at): each for at, each in _aligned(pairs, scores, inventory)}
+    return [found[number] for number in numbered]
 
 
 def align_like(forms: Sequence[Forms], earlier: Iterable[Alignment]) -> list[Alignment]:
@@ -72,6 +70,12 @@ def certainties(alignments: Sequence[Alignment]) -> list[Floats]:
 def _encoded(forms: Sequence[Forms], inventory: Inventory) -> tuple[Ints, Ints, Ints]:
     etyma = np.arange(len(forms)) * 2
     return inventory.padded(list(chain.from_iterable(forms))), etyma, etyma + 1
+
+
+def _alphabetical(words: Ints) -> Ints:
+    """The order of `_encoded` pairs. As bytes they sort far faster than as tuples."""
+    pairs = words.astype(">u2").reshape(-1, 2 * words.shape[1])
+    return pairs.view(f"S{pairs.itemsize * pairs.shape[1]}").ravel().argsort()
 
 
 def _aligned(

@@ -30,6 +30,7 @@ STEP_JITTER = 0.4  # so that no trajectory length keeps returning to its start
 get_logger().setLevel(logging.CRITICAL)
 
 Values = Mapping[str, Any]
+Tick = Callable[[], None]
 Draws = dict[str, Floats]  # each with a leading axis of draws
 
 
@@ -99,9 +100,7 @@ class Program:
             output = self._run(folder, data, ["method=optimize", f"iter={iterations}", "init=0"])
             return {name: values[0] for name, values in read_draws(output, 1).items()}
 
-    def hmc(
-        self, data: Values, init: Values, seed: int, lap: Lap, tick: Callable[[], None]
-    ) -> Draws:
+    def hmc(self, data: Values, init: Values, seed: int, lap: Lap, tick: Tick) -> Draws:
         """Draws, with the sampler's own columns (`divergent__`). `tick` follows each iteration."""
         with _scratch() as folder:
             metric = write_data({"inv_metric": lap.variances}, folder / "metric.json")
@@ -122,7 +121,7 @@ class Program:
         folder: Path,
         data: Values,
         arguments: list[str],
-        tick: Callable[[], None] = lambda: None,
+        tick: Tick = lambda: None,
     ) -> Path:
         """For what cmdstanpy lacks, such as trajectories of fixed length. Returns the output."""
         output, said = folder / "draws.csv", deque[str](maxlen=5)

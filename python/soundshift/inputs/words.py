@@ -14,7 +14,6 @@ from soundshift.progress import say
 
 ANCESTOR_OF_PAIRS = "etymon"
 _ALONE = "its cognate set has no proto-form, and too few words to reconstruct one"
-_NO_ETYMON = "the etymon is missing"
 LACKS_ETYMON = "its cognate set has no form in"
 DOUBTFUL = "its cognacy is marked as doubtful"
 
@@ -111,14 +110,14 @@ class WordTable:
         if self.has_etyma:
             if ancestor:
                 say(f"--ancestor is not used: {self.name} comes as pairs.")
-            return self.dropping(lambda w: _unpaired(w) if w.etymon else _NO_ETYMON).nonempty()
+            return self.dropping(_unpaired).nonempty()
         code = ancestor if ancestor and guessed else self.language_named(ancestor)
         unanswered = [
             w
             for w in self.words
             if w.segments or w.language != code or w.cognate_set not in guessed
         ]
-        usable = replace(self, words=unanswered).dropping(_unpaired)
+        usable = replace(self, words=unanswered).dropping(_unattested)
         known = {w.cognate_set: w for w in reversed(usable.words) if w.language == code}
         etyma: dict[str, tuple[Segments, Segments, bool]]
         etyma = {name: (form, (), True) for name, form in guessed.items()}
@@ -187,9 +186,12 @@ def _unusable(word: Word) -> str | None:
     return DOUBTFUL if word.doubtful else None
 
 
+def _unattested(word: Word, role: str = "form") -> str | None:
+    return _unusable(word) if word.segments else f"the {role} is missing"
+
+
 def _unpaired(word: Word) -> str | None:
-    missing = f"the {'reflex' if word.etymon else 'form'} is missing"
-    return _unusable(word) if word.segments else missing
+    return _unattested(word, "reflex") if word.etymon else "the etymon is missing"
 
 
 def _as_etymon(word: Word, reason: str) -> Dropped:

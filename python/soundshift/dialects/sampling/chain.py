@@ -5,7 +5,6 @@ so it needs more gradients to carry the slowly moving scales equally far.
 """
 
 import time
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,10 +12,8 @@ import numpy as np
 from scipy.special import ndtri
 
 from soundshift.arrays import Floats
-from soundshift.cmdstan.runs import Draws, Lap, Program, Values
+from soundshift.cmdstan.runs import Draws, Lap, Program, Tick, Values
 from soundshift.storage.arrays import keep_arrays, kept_arrays
-
-type Tick = Callable[[], None]
 
 TRAJECTORY = 2.0  # Near pi, a standard normal would only change its sign.
 MOST_LEAPFROGS = 64

@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 
 from soundshift.arrays import Floats
-from soundshift.cmdstan.runs import Draws
+from soundshift.cmdstan.runs import Draws, Tick
 from soundshift.dialects.posterior import Posterior
-from soundshift.dialects.sampling.chain import Chain, Pace, Tick
+from soundshift.dialects.sampling.chain import Chain, Pace
 from soundshift.dialects.sampling.problem import Problem
 from soundshift.dialects.sampling.splitting import Split
 from soundshift.dialects.terms.guide import psi_guide, raw_theta
@@ -63,7 +63,7 @@ class Starts:
         self, draws: int, thin: int = 1, nuts: bool = False, tick: Tick = lambda: None
     ) -> Posterior:
         """NUTS runs on the exact likelihood. `tick` follows each iteration of each chain."""
-        lap = self._lap(self.chains, draws, thin, nuts, nuts, tick)
+        lap = self._lap(self.chains, draws, thin, exact=nuts, nuts=nuts, tick=tick)
         self._adapt(lap, self._scale_sd)  # A short warm-up sees too little of the scales' range.
         return self._problem.posterior(lap, self._guide)
 

@@ -19,6 +19,7 @@ functions {
 }
 data {
   #include data/words.stan
+  tuple(vector[K * (S - R)], vector[K * (S - R)]) psi_guide;
   #include data/own.stan
   #include data/kernel_priors.stan
   real<lower=0> eta_scale;

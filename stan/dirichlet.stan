@@ -4,6 +4,7 @@ functions {
 }
 data {
   #include data/words.stan
+  tuple(vector[K * (S - R)], vector[K * (S - R)]) psi_guide;
   real<lower=0> concentration;
   real<lower=0> eta_scale;
 }

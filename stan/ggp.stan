@@ -8,7 +8,7 @@
 //   alpha ~ normal(0, 1),   sigma ~ normal(0, 10),   1 / rho[d] ~ normal(0, 1)
 //
 // delta[d] is 1 where two changes differ in feature d of the change or of its environment.
-// So psi = f + noise, with f = cholesky(kernel) z and z ~ normal(0, alpha).
+// Only each change's contrast with its context's commonest outcome reaches phi, so psi holds those.
 // The variants of section 3.2 differ only in their data: `delta`, `additive` and the priors.
 functions {
   #include functions/all.stan
@@ -22,13 +22,15 @@ data {
 }
 parameters {
   real<lower=0> alpha;
-  real<lower=0> sigma;
-  vector<multiplier=0.2>[D] inv_rho;  // only its square matters, and a bound at 0 makes a funnel
+  // Only the squares of sigma and inv_rho matter, and a bound at 0 would make a funnel.
+  real<multiplier=0.2> asinh_sigma;
+  vector<multiplier=0.2>[D] inv_rho;
   matrix[K, L] theta_raw;
-  vector[K * N] z_raw;
   vector[K * (S - R)] psi_raw;
 }
 transformed parameters {
+  real sigma = abs(sinh(asinh_sigma));
+  jacobian += log(cosh(asinh_sigma));
   matrix[K, L] log_theta = log_shares_jacobian(theta_raw, theta_guide);
   vector[K * (S - R)] psi;
   {
@@ -38,10 +40,10 @@ transformed parameters {
     } else {
       kernel = exp(-0.5 * (delta * square(inv_rho)));
     }
-    vector[E] covariances = times(covariance, kernel) + jitter;
-    vector[K * N] z = white_noise_jacobian(z_raw, alpha, sigma, z_guide, z_blur);
-    vector[K * N] f = correlate(z, K, covariances, block_size, cell_covariance, rotation);
-    psi = normal_jacobian(psi_raw, times(f_effect, f), sigma, psi_guide);
+    vector[E] covariances = times(of_kernel, square(alpha) * kernel) + (square(sigma) + 1e-6) * of_noise;
+    matrix[S - R, K] guessed = as_columns(white_mean + times(white_spread, psi_raw), S - R, K);
+    psi = process_jacobian(guessed, covariances, block_size, cell_covariance, guessed_factor,
+                           guessed_diagonal, unknown);
   }
 }
 model {

@@ -11,6 +11,7 @@ functions {
 }
 data {
   #include data/words.stan
+  tuple(vector[K * (S - R)], vector[K * (S - R)]) psi_guide;
   #include data/own.stan
   #include data/common.stan
   real<lower=0> sd_scale;

@@ -1,21 +1,22 @@
-// How changes differ, and the blocks in which their covariance is factorised.
+// How changes differ, and the blocks in which the covariance of their contrasts is factorised.
 int<lower=1> D;  // dimensions
 int<lower=1> P;  // distinct ways in which two changes differ
 matrix<lower=0>[P, D] delta;
 int<lower=0, upper=1> additive;  // whether the dimensions' kernels are averaged, not multiplied
 
-int<lower=0> N;  // contrasts between changes that the features tell apart
-int<lower=0> blocks;
+int<lower=1> blocks;
 array[blocks] int<lower=1> block_size;
 int<lower=1> E;  // distinct covariances between two contrasts
-int covariance_size;
-tuple(vector[covariance_size], array[covariance_size] int, array[E + 1] int) covariance;
-vector[E] jitter;
+int of_kernel_size;
+tuple(vector[of_kernel_size], array[of_kernel_size] int, array[E + 1] int) of_kernel;
+vector[E] of_noise;
 int cells;
 array[cells] int<lower=1, upper=E> cell_covariance;
-vector[cells] rotation;
 
-int f_effect_size;
-tuple(vector[f_effect_size], array[f_effect_size] int, array[K * (S - R) + 1] int) f_effect;
-tuple(vector[K * N], vector[K * N]) z_guide;
-vector<lower=0>[K * N] z_blur;
+// The guide: see functions/gp.stan. `white_mean` and `white_spread` are the guessed posterior.
+vector[cells] guessed_factor;
+vector[S - R] guessed_diagonal;
+matrix<lower=0, upper=1>[S - R, K] unknown;
+vector[K * (S - R)] white_mean;
+int white_spread_size;
+tuple(vector[white_spread_size], array[white_spread_size] int, array[K * (S - R) + 1] int) white_spread;

@@ -23,11 +23,10 @@ vector[phi_rows] phi_weights;
 array[K * S] int<lower=1, upper=K * R> context;
 tuple(vector[K * S], array[K * S] int, array[K * R + 1] int) context_sum;
 
-// Only differences within a context reach phi, so psi is kept as its K * (S - R) coordinates in
-// an orthonormal basis of those differences. A spherical normal is the same in any such basis.
+// Only differences within a context reach phi, so psi is kept as its K * (S - R) coordinates in a
+// basis of those differences. Where the prior is a spherical normal, the basis is orthonormal.
 int basis_size;
 tuple(vector[basis_size], array[basis_size] int, array[K * S + 1] int) basis;
-tuple(vector[K * (S - R)], vector[K * (S - R)]) psi_guide;
 row_vector<lower=0>[L] theta_guide;
 
 // The mode that is sampled: the square roots of its shares, and how far each may stray.

@@ -15,7 +15,7 @@ from soundshift.arrays import Floats
 from soundshift.cmdstan.runs import Draws, Lap, Program, Tick, Values
 from soundshift.storage.arrays import keep_arrays, kept_arrays
 
-TRAJECTORY = 2.0  # Near pi, a standard normal would only change its sign.
+TRAJECTORY = 1.8  # Near pi, a standard normal would only change its sign.
 MOST_LEAPFROGS = 64
 WANTED_ACCEPTANCE, LOWEST_ACCEPTANCE = 0.75, 0.2
 MOST_TRIES = 6

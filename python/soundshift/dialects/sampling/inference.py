@@ -41,7 +41,7 @@ def infer(problem: Problem, keep_in: Path | None = None) -> tuple[Posterior, pd.
     with progress.step("Warming up"):
         starts = Starts(problem, keep_as)
     with progress.step("Sampling", first * settings.starts) as step:
-        posterior, thin = starts.draw(first, 1, nuts, step.advance), 1
+        posterior, thin = starts.draw(first, 1, step.advance), 1
     while not has_converged(posterior) and starts.chains[0].iterations < MOST_ITERATIONS:
         done = f"{starts.chains[0].iterations:,} iterations of about {MOST_ITERATIONS:,} at most"
         if thin == 1:  # The earliest draws are the least settled, so each lap displaces some.
@@ -49,14 +49,14 @@ def infer(problem: Problem, keep_in: Path | None = None) -> tuple[Posterior, pd.
         if posterior.theta.shape[1] > most:
             posterior, thin = posterior.sliced(slice(None, None, 2)), 2 * thin
         with progress.step(f"Sampling until the starts agree ({done})"):
-            posterior = posterior.followed_by(starts.draw(lap, thin, nuts))
+            posterior = posterior.followed_by(starts.draw(lap, thin))
     return _finished(posterior, problem), _table(starts, posterior)
 
 
 def infer_briefly(problem: Problem) -> Posterior:
     """Enough draws to score held-out words, which takes far fewer than intervals do."""
     starts, nuts = Starts(problem), problem.settings.backend == "nuts"
-    return _finished(starts.draw(NUTS_DRAWS if nuts else SCORING_DRAWS, 1, nuts), problem)
+    return _finished(starts.draw(NUTS_DRAWS if nuts else SCORING_DRAWS), problem)
 
 
 def moving(posterior: Posterior) -> Bools:

@@ -1,13 +1,12 @@
 """A data set under one model: what goes into its Stan program, and what comes out of it."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from soundshift.arrays import Floats
-from soundshift.cmdstan.runs import Draws, Program
+from soundshift.cmdstan.runs import Draws, Program, Values
 from soundshift.dialects.bags import Words
 from soundshift.dialects.dataset import Dataset
 from soundshift.dialects.posterior import Posterior
@@ -15,7 +14,7 @@ from soundshift.dialects.sampling.splitting import Split
 from soundshift.dialects.search import Mode, find_mode
 from soundshift.dialects.settings import Settings, check_size
 from soundshift.dialects.terms.catalogue import find_model
-from soundshift.dialects.terms.guide import Guide, theta_guide
+from soundshift.dialects.terms.guide import Guide, psi_guide, theta_guide
 from soundshift.dialects.terms.kernels import FeatureKernel, Kernel
 from soundshift.dialects.terms.structures import Structure
 from soundshift.errors import RunError
@@ -57,18 +56,30 @@ class Problem:
         else:
             self.structure = kernel(dataset.changes)
 
-    def stan_input(
-        self, guide: Guide, scales: Mapping[str, Any]
-    ) -> tuple[dict[str, Any], dict[str, Floats]]:
+    def stan_input(self, guide: Guide, scales: Values) -> tuple[dict[str, Any], Draws]:
         """The data, and the values that put the guided parameters at their guessed means."""
-        data: dict[str, Any] = {"basis": guide.basis, "psi_guide": guide.pair}
-        data |= self.structure.stan_data(guide, scales, self.mode.K)
-        centres: dict[str, Floats] = {
+        data = self.structure.stan_data(guide, scales, self.mode.K)
+        centres: Draws = {
             name.replace("_guide", "_raw"): np.zeros(len(pair[0]))
-            for name, pair in data.items()
+            for name, pair in (data | {"psi_guide": guide.pair}).items()
             if name.endswith("_guide")
         }
         return {**data, "theta_guide": theta_guide(self.words), **self.settings.priors}, centres
+
+    def without_changes(self) -> tuple[dict[str, Any], Draws]:
+        """The data of the least that the program takes, one token of one of two changes, and values
+        for all parameters but theta's."""
+        one = self.dataset.with_words(np.arange(1))
+        one = replace(
+            one,
+            changes=one.changes[:2].assign(context_id=1),
+            tokens=one.words[["word_id"]].assign(change_id=1),
+        )
+        log_phi = np.log(np.full((1, self.mode.K, 2), 0.5))
+        least = Problem(one, self.settings, replace(self.mode, log_phi=log_phi[0]))
+        split, scales = Split(least.words, self.mode.theta[None], log_phi), least.structure.first_scales()
+        data, centres = least.stan_input(psi_guide(least.words, log_phi, *split.counts_and_doubt(log_phi)), scales)
+        return data | least.likelihood(split, exact=False), centres | scales
 
     def likelihood(self, split: Split, exact: bool) -> dict[str, Any]:
         """The data of the exact likelihood, or of the split one."""
@@ -91,19 +102,19 @@ class Problem:
             theta = self.words.per_language(self.words.responsibilities(theta, log_phi)) + 1e-9
         return theta / theta.sum(axis=1, keepdims=True)
 
-    def theta_and_log_phi(self, draws: Draws, guide: Guide) -> tuple[Floats, Floats]:
+    def theta_and_log_phi(self, draws: Draws, data: Values) -> tuple[Floats, Floats]:
         """With the leading axes of the draws."""
         theta, psi = np.exp(draws["log_theta"]).swapaxes(-1, -2), draws["psi"]
-        psi = (psi.reshape(-1, psi.shape[-1]) @ guide.basis.T).reshape(
+        psi = (psi.reshape(-1, psi.shape[-1]) @ data["basis"].T).reshape(
             *psi.shape[:-1], self.mode.K, -1
         )
         if not (np.isfinite(psi).all() and np.isfinite(theta).all()):
             raise RunError("CmdStan's draws were not finite.")
         return theta / theta.sum(axis=-1, keepdims=True), self.dataset.log_softmax(psi)
 
-    def posterior(self, draws: Draws, guide: Guide) -> Posterior:
+    def posterior(self, draws: Draws, data: Values) -> Posterior:
         """From draws with leading axes of chains and draws."""
-        theta, log_phi = self.theta_and_log_phi(draws, guide)
+        theta, log_phi = self.theta_and_log_phi(draws, data)
         dimensions = enumerate(self.structure.dimensions)
         return Posterior(
             theta.astype(np.float32),

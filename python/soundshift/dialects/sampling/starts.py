@@ -6,7 +6,7 @@ exact likelihood. Their draws settle the split likelihood and the coordinates in
 chains then run. Up to there, nothing depends on the user's seed or number of starts.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,21 +15,20 @@ import numpy as np
 from soundshift.arrays import Floats
 from soundshift.cmdstan.runs import Draws, Tick
 from soundshift.dialects.posterior import Posterior
-from soundshift.dialects.sampling.chain import Chain, Pace
+from soundshift.dialects.sampling.chain import Chain
 from soundshift.dialects.sampling.problem import Problem
 from soundshift.dialects.sampling.splitting import Split
+from soundshift.dialects.sampling.team import PILOT, Team
 from soundshift.dialects.terms.guide import psi_guide, raw_theta
 from soundshift.errors import RunError
-from soundshift.processes import available_cores, in_parallel
 
 ADVI_STEPS, ADVI_DRAWS = 200, 16  # Three times the steps overfit: 2% more loss on the corpus.
 ADVI_STEP_SIZES = (0.5, 0.25, 0.1)  # Each is tried if the last one crashed.
 ADVI_SEED, SCOUT_SEEDS = 1, (2, 3)
-PILOT, SCOUTING, STAGE = 4, 14, 10  # iterations
+SCOUTING, STAGE = 14, 10  # iterations
 SPLIT_WIDTH = 3  # Of the neighbourhood. At 1, intervals covered 82% of simulated theta; at 3, 87%.
-SHARES_STEP = 0.19  # Theta bears this step, and needs it to pass between absent and small shares.
-PRIOR_DRAWS = 10  # The weight of the first guess at each variance.
-SCALES_SPEED = 2.7  # How much faster a lone scale can move, at no cost in acceptance.
+SHARES = ("stick_raw", "theta_raw")  # The parameters behind theta.
+SHARES_THIN = 5  # Theta is slow to pass between absent and small shares, but its steps cost little.
 
 
 class Starts:
@@ -37,35 +36,26 @@ class Starts:
 
     def __init__(self, problem: Problem, keep_as: Path | None = None) -> None:
         self._problem, self._keep_as = problem, keep_as
-        self._variances: Draws = {}  # the metric, by parameter
-        draws = self._refine()
-        scouts = self._chains(SCOUT_SEEDS, draws)
-        self._lap(scouts, PILOT, exact=True)
-        laps = self._lap(scouts, SCOUTING, exact=True)
-        self._adapt(laps, self._scale_sd)
-        draws = {name: np.concatenate(x) for name, x in laps.items()}
+        self._nuts = problem.settings.backend == "nuts"
+        draws = self._scout(self._refine())
         scales = {name: np.median(abs(draws[name]), axis=0) for name in self._scale_sd}
-        centres = self._centre_on(*problem.theta_and_log_phi(draws, self._guide), scales)
+        centres = self._centre_on(*problem.theta_and_log_phi(draws, self._data), scales)
         seeds = np.random.SeedSequence(problem.settings.seed).generate_state(
-            problem.settings.starts
+            2 * problem.settings.starts
         )
-        self.chains = self._chains((seeds >> 1).tolist(), draws)
-        for chain in self.chains:
-            chain.scatter(centres)
-        # The effects settle first, or the scales would follow their errors.
-        moving = self._variances
-        self._variances = moving | {name: 1e-6 * moving[name] for name in self._scale_sd}
-        self._lap(self.chains, PILOT)
-        self._variances = moving
-        self._adapt(self._lap(self.chains, STAGE), self._shapes)
+        own, of_shares = (seeds >> 1).reshape(-1, 2).T.tolist()
+        self._team = self._warmed_up(own, draws, centres)
+        self.chains = self._team.chains
+        self._shares = None if self._nuts else self._for_shares(of_shares, draws)
 
-    def draw(
-        self, draws: int, thin: int = 1, nuts: bool = False, tick: Tick = lambda: None
-    ) -> Posterior:
-        """NUTS runs on the exact likelihood. `tick` follows each iteration of each chain."""
-        lap = self._lap(self.chains, draws, thin, exact=nuts, nuts=nuts, tick=tick)
-        self._adapt(lap, self._scale_sd)  # A short warm-up sees too little of the scales' range.
-        return self._problem.posterior(lap, self._guide)
+    def draw(self, draws: int, thin: int = 1, tick: Tick = lambda: None) -> Posterior:
+        """`tick` follows each iteration of each start."""
+        lap = self._team.lap(draws, thin, self._nuts, tick)
+        self._team.adapt(lap, self._variances.keys() - {*self._team.held, *self._scale_sd})
+        self._team.adapt_scales(lap, self._scale_sd, self._problem.structure)
+        if self._shares:
+            lap["log_theta"] = self._shares.lap(draws, SHARES_THIN * thin)["log_theta"]
+        return self._problem.posterior(lap, self._data)
 
     def _refine(self) -> Draws:
         """ADVI's draws. They set the neighbourhood that is sampled, and the first metric."""
@@ -75,18 +65,15 @@ class Starts:
         init = self._centre_on(mode.theta[None], mode.log_phi[None], scales) | scales
         init["theta_raw"] = raw_theta(mode.theta, problem.words)
         draws, self.elbo = self._advi(init | {"stick_raw": np.zeros(mode.K - 1)})
-        theta, log_phi = problem.theta_and_log_phi(draws, self._guide)
+        theta, log_phi = problem.theta_and_log_phi(draws, self._data)
         likeliest = problem.likeliest_theta(np.log(np.exp(log_phi).mean(axis=0) + 1e-300))
         self._near = problem.near(theta.mean(axis=0), likeliest)
-        # In the order in which the program declares them, as its metric must be.
-        self._shapes = {n: x.shape[1:] for n, x in draws.items() if n in {*init, "stick_raw"}}
         self._scale_sd = {
             name: problem.structure.unconstrained(name, draws[name]).std(axis=0).clip(max=1)
             for name in scales
         }
-        self._variances = {name: np.ones(shape) for name, shape in self._shapes.items()}
+        self._variances = {n: np.ones(x.shape[1:]) for n, x in draws.items() if n in {*init, *SHARES}}
         self._variances |= {name: sd**2 for name, sd in self._scale_sd.items()}
-        self._pace = Pace(sum(each.size for each in self._variances.values()))
         return draws
 
     def _advi(self, init: dict[str, Any]) -> tuple[Draws, float]:
@@ -99,11 +86,42 @@ class Starts:
                 failure = error
         raise failure
 
-    def _chains(self, seeds: Sequence[int], draws: Draws) -> list[Chain]:
+    def _scout(self, draws: Draws) -> Draws:
+        scouts = Team(self._chains(SCOUT_SEEDS, draws), self._input(exact=True), self._variances, ())
+        scouts.lap(PILOT)
+        laps = scouts.lap(SCOUTING)
+        scouts.adapt_scales(laps, self._scale_sd, self._problem.structure)
+        self._variances = scouts.variances
+        return {name: np.concatenate(x) for name, x in laps.items()}
+
+    def _warmed_up(self, seeds: Sequence[int], draws: Draws, centres: Draws) -> Team:
+        """Under the split likelihood theta is independent of the rest, so only NUTS moves both."""
+        held: Collection[str] = () if self._nuts else SHARES
+        team = Team(self._chains(seeds, draws), self._input(self._nuts), self._variances, held)
+        for chain in team.chains:
+            chain.scatter(centres)
+        # The effects settle first, or the scales would follow their errors.
+        team.held = {*held, *self._scale_sd}
+        team.lap(PILOT)
+        team.held = held
+        return team
+
+    def _for_shares(self, seeds: Sequence[int], draws: Draws) -> Team:
+        """Chains for theta alone. They run the same program, with next to no sound changes."""
+        data, rest = self._problem.without_changes()
+        data |= {name: x for name, x in self._input(exact=False).items() if name.startswith(("theta", "mode"))}
+        chains = self._chains(seeds, draws, rest)
+        variances = {n: np.ones(np.shape(rest.get(n, x))) for n, x in self._variances.items()}
+        team = Team(chains, data, variances, rest)
+        team.lap(PILOT)
+        team.adapt(team.lap(STAGE, SHARES_THIN), variances.keys() & SHARES)
+        return team
+
+    def _chains(self, seeds: Sequence[int], draws: Draws, fixed: Draws | None = None) -> list[Chain]:
         """Each starts from one of the draws."""
-        states = ({n: draws[n][seed % len(draws[n])] for n in self._shapes} for seed in seeds)
+        states = ({n: draws[n][seed % len(draws[n])] for n in self._variances} for seed in seeds)
         return [
-            Chain(self._problem.program, state, seed, self._keep_as)
+            Chain(self._problem.program, state | (fixed or {}), seed, self._keep_as)
             for state, seed in zip(states, seeds, strict=True)
         ]
 
@@ -111,47 +129,10 @@ class Starts:
         """Fit the split and the coordinates to draws. Returns the guided parameters' centres."""
         words = self._problem.words
         self._split = Split(words, theta, log_phi)
-        self._guide = psi_guide(words, log_phi, *self._split.counts_and_doubt(log_phi))
-        self._data, centres = self._problem.stan_input(self._guide, scales)
+        guide = psi_guide(words, log_phi, *self._split.counts_and_doubt(log_phi))
+        self._data, centres = self._problem.stan_input(guide, scales)
         return centres
 
     def _input(self, exact: bool) -> dict[str, Any]:
         data = self._data | self._near | self._problem.likelihood(self._split, exact)
         return data if exact else data | {"mode_width": SPLIT_WIDTH * data["mode_width"]}
-
-    def _lap(
-        self,
-        chains: list[Chain],
-        draws: int,
-        thin: int = 1,
-        exact: bool = False,
-        nuts: bool = False,
-        tick: Tick = lambda: None,
-    ) -> Draws:
-        """Every chain's next draws, with a leading axis of chains."""
-        data = self._input(exact)
-        metric = np.concatenate([np.ravel(each, order="F") for each in self._variances.values()])
-        plan = self._pace.plan(draws, thin, metric, nuts)
-        # Three chains on two cores end sooner all at once than two and then one.
-        workers = len(chains) if len(chains) < 2 * available_cores() else None
-        laps = in_parallel(lambda chain: chain.lap(data, plan, tick), chains, workers)
-        found = {name: np.stack([lap[name] for lap in laps]) for name in laps[0]}
-        if not nuts:
-            # Coming from a guess, nearly any step is accepted. So a pilot may only shorten it.
-            self._pace.retune(found, may_grow=draws > PILOT)
-        return found
-
-    def _adapt(self, draws: Draws, names: Iterable[str]) -> None:
-        """Set the metric halfway between a parameter's variance given the others and in all."""
-        scales = sum(map(np.size, self._scale_sd.values()))
-        for name in names:
-            values, given = draws[name], self._scale_sd.get(name, 1.0)
-            speed: Floats | float = 1
-            if name in self._scale_sd:
-                values = self._problem.structure.unconstrained(name, abs(values))
-                speed = np.where(given < 0.5, SCALES_SPEED * scales**-0.25, 1)
-            elif name == "theta_raw":
-                speed = np.clip(SHARES_STEP / self._pace.step_size, 1, 1.7)
-            count = values.shape[0] * values.shape[1]
-            variance = count * values.var(axis=(0, 1)) + PRIOR_DRAWS * given**2
-            self._variances[name] = speed**2 * given * np.sqrt(variance / (count + PRIOR_DRAWS))

@@ -1,8 +1,7 @@
 """The granular kernel, cut down to the part that reaches phi.
 
-Three reductions are exact. Changes with the same features share one value of the process. Only
-contrasts between changes with like contexts matter. And sources that differ in every feature,
-as vowels and consonants do, have uncorrelated contrasts, so their blocks are factorised apart.
+Two reductions are exact. Only contrasts within a context matter. And sources that differ in every
+feature, as vowels and consonants do, have uncorrelated contrasts, so they are factorised apart.
 Only a block of more than `largest_block` contrasts is cut further, between unlike sources.
 """
 
@@ -18,17 +17,16 @@ from soundshift.arrays import Floats, Ints
 from soundshift.dialects.terms.dimensions import Parts, feature_codes
 from soundshift.phonology.features import features
 
-JITTER = 1e-7
 _SIMILAR_SOURCES_FIRST = ["kind", "manner", "height", "frontness", "voicing", "place"]
 
 
 @dataclass(frozen=True, eq=False)
 class Contrasts:
     dimensions: tuple[str, ...]
-    design: csr_array  # change by contrast
+    change: Ints  # for each contrast, the change that it sets against its context's commonest
     delta: Floats  # each distinct way in which two changes differ, by dimension
-    covariance: csr_array  # from the kernel of each row of delta to each distinct covariance
-    jitter: Floats
+    of_kernel: csr_array  # from the kernel of each row of delta to each distinct covariance
+    of_noise: Floats  # from the noise's variance to each distinct covariance
     cells: list[Ints]  # for each block, which covariance stands in each cell
     exact: bool
 
@@ -36,41 +34,29 @@ class Contrasts:
     def of(
         cls, changes: pd.DataFrame, parts: Parts, names: Sequence[str], largest_block: int
     ) -> Contrasts:
-        codes = feature_codes(changes, parts, names)
-        point = codes.groupby(list(codes)).ngroup().to_numpy()
-        contrasts = _against_commonest(changes, codes, point, names)
+        codes, contrasts = feature_codes(changes, parts, names), _against_commonest(changes, names)
         related = _related_sources(contrasts, names)
         contrasts["block"] = _cut(contrasts, related, largest_block)
-        contrasts = contrasts.sort_values("block", kind="stable")
-
-        column = pd.Index(contrasts["point"]).get_indexer(point)
-        rows = np.flatnonzero(column >= 0)
-        design = csr_array((np.ones(len(rows)), (rows, column[rows])), (len(point), len(contrasts)))
+        # The guide works best if a block's best-known contrasts come first.
+        contrasts = contrasts.sort_values(["block", "count"], ascending=[True, False])
         blocks = [block for _, block in contrasts.groupby("block")]
-        exact = len(blocks) == len(set(related))
-        return cls(tuple(codes), design, *_covariances(codes.to_numpy(), blocks), exact)
+        change, exact = contrasts["change"].to_numpy(), len(blocks) == len(set(related))
+        return cls(tuple(codes), change, *_covariances(codes.to_numpy(), blocks), exact)
 
-    def factors(self, kernel: Floats) -> list[Floats]:
+    def factors(self, kernel: Floats, noise_variance: float) -> list[Floats]:
         """Each block's Cholesky factor, given the kernel of each row of delta."""
-        values = self.covariance @ kernel + self.jitter
+        values = self.of_kernel @ kernel + noise_variance * self.of_noise
         return [np.linalg.cholesky(values[cells]) for cells in self.cells]
 
 
-def _against_commonest(
-    changes: pd.DataFrame, codes: pd.DataFrame, point: Ints, names: Sequence[str]
-) -> pd.DataFrame:
-    """A change for each point, with the commonest change of its like contexts as reference."""
+def _against_commonest(changes: pd.DataFrame, names: Sequence[str]) -> pd.DataFrame:
+    """Each change that is not its context's commonest, with that one as its reference."""
     table = pd.DataFrame(map(features, changes["source"])).fillna("")
-    environment = [name for name in codes if not name.startswith("change")]
     table["source"] = table.groupby(list(names)).ngroup()
-    table["group"] = codes.groupby([table["source"], *environment]).ngroup()
-    table = table.assign(point=point, change=table.index, count=changes["count"])
-    table = table.sort_values("count", ascending=False, kind="stable").drop_duplicates("point")
-    table["reference"] = table.groupby("group")["change"].transform("first")
-    # Stan cannot multiply empty matrices. A reference against itself is a contrast that is 0.
-    differs = table["change"] != table["reference"]
-    contrasts = table[differs] if differs.any() else table[:1]
-    return contrasts.sort_values([*_SIMILAR_SOURCES_FIRST, "source", "group"], kind="stable")
+    table = table.assign(change=table.index, count=changes["count"], context=changes["context_id"])
+    table["reference"] = table.groupby("context")["count"].transform("idxmax")
+    contrasts = table[table["change"] != table["reference"]]
+    return contrasts.sort_values([*_SIMILAR_SOURCES_FIRST, "source", "context"], kind="stable")
 
 
 def _related_sources(contrasts: pd.DataFrame, names: Sequence[str]) -> Ints:
@@ -81,12 +67,12 @@ def _related_sources(contrasts: pd.DataFrame, names: Sequence[str]) -> Ints:
 
 
 def _cut(contrasts: pd.DataFrame, related: Ints, largest: int) -> Ints:
-    """Fill blocks with whole sources where they fit, and with whole groups where they do not.
+    """Fill blocks with whole sources where they fit, and with whole contexts where they do not.
 
     Once there must be a cut, blocks of half the size fit as well, at a quarter of the cost.
     """
     source_size = contrasts.groupby("source")["source"].transform("size")
-    piece = contrasts["group"].where(source_size > largest, -1 - contrasts["source"])
+    piece = contrasts["context"].where(source_size > largest, -1 - contrasts["source"])
     block, count = np.zeros(len(contrasts), dtype=int), 0
     for label in np.unique(related):
         rows, room = np.flatnonzero(related == label), 0
@@ -115,7 +101,8 @@ def _covariances(
         across = differences(change, reference)
         same = (differences(change, change), differences(reference, reference))
         mixed = (np.minimum(across, across.T), np.maximum(across, across.T))
-        terms.append(np.reshape([*same, *mixed, np.eye(len(block), dtype=int)], (5, -1)))
+        noise = np.eye(len(block), dtype=int) + (reference[:, None] == reference)
+        terms.append(np.reshape([*same, *mixed, noise], (5, -1)))
     cells = pd.DataFrame(np.hstack(terms).T)
     cell = cells.groupby(list(cells), sort=False).ngroup().to_numpy()
     distinct = cells.to_numpy()[np.unique(cell, return_index=True)[1]]
@@ -126,4 +113,4 @@ def _covariances(
     delta = (patterns[:, None] >> np.arange(codes.shape[1])) & 1
     by_block = np.split(cell, np.cumsum([part.shape[1] for part in terms]))[:-1]
     square = [part.reshape(len(block), -1) for part, block in zip(by_block, blocks, strict=True)]
-    return delta.astype(float), covariance, JITTER * distinct[:, 4], square
+    return delta.astype(float), covariance, distinct[:, 4].astype(float), square

@@ -6,19 +6,21 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import block_diag, coo_array, csr_array, diags_array
 
 from soundshift.arrays import Floats
 from soundshift.cmdstan.data import Positions
 from soundshift.cmdstan.runs import Draws
 from soundshift.dialects.bags import for_each_component
+from soundshift.dialects.evaluation.baselines import membership
 from soundshift.dialects.terms.contrasts import Contrasts
 from soundshift.dialects.terms.dimensions import CHANGE_AND_ENVIRONMENT, Parts
 from soundshift.dialects.terms.guide import Guide
 from soundshift.dialects.terms.structures import Structure, Values
 from soundshift.phonology.features import FEATURE_NAMES
 
-INV_RHO_MULTIPLIER = 0.2  # as ggp.stan declares it
+MULTIPLIER = 0.2  # of asinh_sigma and inv_rho, as ggp.stan declares them
+NEGLIGIBLE = 2e-3  # The guide leaves out a dependence that explains less of a variance.
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,42 +53,39 @@ class FeatureKernel(Structure):
     def first_scales(self) -> Values:
         """About what real data give: the change matters far more than its environment."""
         inv_rho = [1.2 if name.startswith("change") else 0.3 for name in self.dimensions]
-        return {"alpha": 3.0, "sigma": 1.0, "inv_rho": np.array(inv_rho)}
+        return {"alpha": 3.0, "asinh_sigma": 1.0, "inv_rho": np.array(inv_rho)}
 
     def unconstrained(self, name: str, scale: Floats) -> Floats:
-        return scale / INV_RHO_MULTIPLIER if name == "inv_rho" else np.log(scale)
+        return np.log(scale) if name == "alpha" else scale / MULTIPLIER
 
     def reported(self, draws: Draws) -> Draws:
         return {name: draws[name] for name in ("alpha", "sigma")}
 
     def stan_data(self, guide: Guide, scales: Mapping[str, Any], K: int) -> Values:
-        contrasts, guide = self.contrasts, guide.blurred(scales["sigma"])
-        effect = csr_array(guide.basis.T @ for_each_component(contrasts.design, K))
-        factors = contrasts.factors(self._kernel(scales["inv_rho"] ** 2))
-        rotation, (precision, pull, squared) = _guide_white_noise(
-            guide, effect, factors, K, scales["alpha"]
-        )
-        # The program blurs the guide itself, so undo this much of that.
-        blur = squared / np.maximum(precision, 1e-9)
-        kept = np.maximum(1 - scales["sigma"] ** 2 * blur, 1e-3)
+        contrasts, changes = self.contrasts, guide.basis.shape[0] // K
+        kernel = scales["alpha"] ** 2 * self._kernel(scales["inv_rho"] ** 2)
+        factors = contrasts.factors(kernel, np.sinh(scales["asinh_sigma"]) ** 2 + 1e-6)
+        basis = for_each_component(membership(contrasts.change, changes), K)
+        mean, spread, unknown = _guide_white_noise(guide, basis, factors, K)
         cells = np.concatenate(contrasts.cells, axis=None)
         return {
+            "basis": basis,
             "D": len(self.dimensions),
             "P": len(self._delta),
             "delta": self._delta,
             "additive": int(self._additive),
-            "N": contrasts.design.shape[1],
             "blocks": len(factors),
             "block_size": [len(factor) for factor in factors],
-            "E": len(contrasts.jitter),
-            "covariance": contrasts.covariance,
-            "jitter": contrasts.jitter,
+            "E": len(contrasts.of_noise),
+            "of_kernel": contrasts.of_kernel,
+            "of_noise": contrasts.of_noise,
             "cells": len(cells),
             "cell_covariance": Positions(cells),
-            "rotation": rotation,
-            "f_effect": effect,
-            "z_guide": (precision / kept, pull / kept),
-            "z_blur": blur.clip(min=0) / kept,
+            "guessed_factor": np.concatenate([factor.T for factor in factors], axis=None),
+            "guessed_diagonal": np.concatenate([factor.diagonal() for factor in factors]),
+            "unknown": unknown.reshape(K, -1).T,
+            "white_mean": mean,
+            "white_spread": spread,
         }
 
     def _kernel(self, relevance: Floats) -> Floats:
@@ -97,29 +96,20 @@ class FeatureKernel(Structure):
 
 
 def _guide_white_noise(
-    guide: Guide, effect: csr_array, factors: list[Floats], K: int, alpha: float
-) -> tuple[Floats, Floats]:
-    """One rotation for all components, suited to their summed curvature, and the guide after it.
-
-    That is its precision, its pull, and how fast its precision falls as the noise's variance rises.
-    """
-    size, top = effect.shape[1] // K, 0
-    curvature, squared = (
-        csr_array(effect.T @ diags_array(guide.precision**power) @ effect) for power in (1, 2)
-    )
-    slope = (effect.T @ guide.pull).reshape(K, size)
-    found, rotations = np.empty((3, K, size)), []
-    for factor in factors:
-        rows = slice(top, top := top + len(factor))
-        spans = [slice(k * size + rows.start, k * size + rows.stop) for k in range(K)]
-        blocks = [curvature[span, span] for span in spans]
-        _, rotation = np.linalg.eigh(factor.T @ (sum(blocks) @ factor))
-        rotated = factor @ rotation
-        for k, span in enumerate(spans):
-            joint = rotated.T @ (blocks[k] @ rotated) + np.eye(len(factor)) / alpha**2
-            # The rotation leaves correlations, so the pull is the one that gives the joint mean.
-            mean = np.linalg.solve(joint, slope[k, rows] @ rotated)
-            falling = (rotated * (squared[span, span] @ rotated)).sum(axis=0)
-            found[:, k, rows] = joint.diagonal() - alpha**-2, joint.diagonal() * mean, falling
-        rotations.append(rotation.ravel(order="F"))
-    return np.concatenate(rotations), found.reshape(3, -1)
+    guide: Guide, basis: csr_array, factors: list[Floats], K: int
+) -> tuple[Floats, csr_array, Floats]:
+    """The white noise's guessed posterior: its mean, a factor of its covariance, and its sds."""
+    effect = guide.basis.T @ basis
+    curvature = csr_array(effect.T @ diags_array(guide.precision) @ effect)
+    pull, top = effect.T @ guide.pull, 0
+    means, spreads, sds = [], [], []
+    for factor in factors * K:
+        span = slice(top, top := top + len(factor))
+        precision = np.eye(len(factor)) + factor.T @ (curvature[span, span] @ factor)
+        covariance = np.linalg.inv(precision)
+        spread = np.linalg.cholesky(covariance)
+        matters = spread**2 * precision.diagonal()[:, None] > NEGLIGIBLE
+        means.append(covariance @ (pull[span] @ factor))
+        spreads.append(coo_array(spread * matters))
+        sds.append(np.sqrt(covariance.diagonal().clip(0, 1)))
+    return np.concatenate(means), block_diag(spreads, format="csr"), np.concatenate(sds)

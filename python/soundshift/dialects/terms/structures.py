@@ -37,8 +37,8 @@ class Structure:
         return np.log(scale)
 
     def stan_data(self, guide: Guide, scales: Mapping[str, Any], K: int) -> Values:
-        """The program's data beyond `words.stan`. Each `x_guide` guides a parameter `x_raw`."""
-        return {}
+        """The program's coordinates for psi, and its prior's data. `x_guide` guides `x_raw`."""
+        return {"basis": guide.basis, "psi_guide": guide.pair}
 
     def reported(self, draws: Draws) -> Draws:
         """The scales that users see."""
@@ -83,6 +83,7 @@ class SumOfTerms(Structure):
         return own | {"noise_sd": draws["noise_sd"]} | common
 
     def stan_data(self, guide: Guide, scales: Mapping[str, Any], K: int) -> Values:
+        data = super().stan_data(guide, scales, K)
         sd, guide = self.reported(dict(scales)), guide.blurred(scales["noise_sd"])
         guided: dict[Term, _Guided] = {}
         # The terms explain the same data, so each is guided by what the others leave over.
@@ -90,7 +91,6 @@ class SumOfTerms(Structure):
             for term, design in self._designs.items():
                 others = sum(each.explained for other, each in guided.items() if other != term)
                 guided[term] = _Guided(term, *design, guide.less(others), sd, K)
-        data: Values = {}
         for part, terms in (("own", self._own), ("common", self._common)):
             if guides := [guided[term].guides[part] for term in terms]:
                 data[f"{part}_terms"] = len(terms)

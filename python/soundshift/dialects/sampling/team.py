@@ -1,0 +1,63 @@
+"""Chains that run side by side, and share their data, their metric and their step."""
+
+from collections.abc import Collection, Iterable
+from typing import Any
+
+import numpy as np
+
+from soundshift.arrays import Floats
+from soundshift.cmdstan.runs import Draws, Tick
+from soundshift.dialects.sampling.chain import Chain, Pace
+from soundshift.dialects.terms.structures import Structure
+from soundshift.processes import available_cores, in_parallel
+
+PILOT = 4  # iterations
+STILL = 1e-12  # The metric's variance for a parameter that is held.
+PRIOR_DRAWS = 10  # The weight of the first guess at each variance.
+SCALES_SPEED = 2.1  # How much faster a lone scale can move, at no cost in acceptance.
+
+
+class Team:
+    """`variances` is the first metric, in the order in which the program declares its parameters.
+
+    Those named in `held` stay where they are.
+    """
+
+    def __init__(
+        self, chains: list[Chain], data: dict[str, Any], variances: Draws, held: Collection[str]
+    ) -> None:
+        self.chains, self.data, self.variances, self.held = chains, data, dict(variances), held
+        self._pace = Pace(sum(x.size for name, x in variances.items() if name not in held))
+
+    def lap(
+        self, draws: int, thin: int = 1, nuts: bool = False, tick: Tick = lambda: None
+    ) -> Draws:
+        """Every chain's next draws, with a leading axis of chains."""
+        metric = [x * (STILL if name in self.held else 1) for name, x in self.variances.items()]
+        plan = self._pace.plan(draws, thin, np.concatenate([x.T for x in metric], axis=None), nuts)
+        # Three chains on two cores end sooner all at once than two and then one.
+        workers = len(self.chains) if len(self.chains) < 2 * available_cores() else None
+        laps = in_parallel(lambda chain: chain.lap(self.data, plan, tick), self.chains, workers)
+        found = {name: np.stack([lap[name] for lap in laps]) for name in laps[0]}
+        if not nuts:
+            # Coming from a guess, nearly any step is accepted. So a pilot may only shorten it.
+            self._pace.retune(found, may_grow=draws > PILOT)
+        return found
+
+    def adapt(self, draws: Draws, names: Iterable[str]) -> None:
+        """Fit the metric of parameters that a guide has brought close to a standard normal."""
+        self.variances |= {name: _halfway(1.0, draws[name]) for name in names}
+
+    def adapt_scales(self, draws: Draws, given: Draws, structure: Structure) -> None:
+        """`given` has each scale's standard deviation when all else is fixed."""
+        for name, sd in given.items():
+            speed = np.where(sd < 0.5, SCALES_SPEED * np.size(sd) ** -0.15, 1)
+            values = structure.unconstrained(name, abs(draws[name]))
+            self.variances[name] = speed**2 * _halfway(sd, values)
+
+
+def _halfway(given: Floats | float, draws: Floats) -> Floats:
+    """Between a parameter's variance given the others, and its variance in all."""
+    count = draws.shape[0] * draws.shape[1]
+    variance = count * draws.var(axis=(0, 1)) + PRIOR_DRAWS * given**2
+    return given * np.sqrt(variance / (count + PRIOR_DRAWS))

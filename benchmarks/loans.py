@@ -32,7 +32,7 @@ def judged(table):
     """The modelled words, each with its row of `loans.csv` and the plain likelihood ratio."""
     prepared = dialects.Selection().apply(table)
     data = prepared.dataset
-    loans = rank_loans(data, np.ones((len(data.languages), 1)), prepared.alignments)
+    loans = rank_loans(data, prepared.alignments)
     words = data.words.assign(ratio=likelihood_ratio(data))
     words = words.merge(
         loans.drop(columns=["language", "etymon", "reflex", "marked_loan"], errors="ignore"),
@@ -161,7 +161,7 @@ def dealt(folder):
 def timing(_):
     prepared = dialects.Selection().apply(inputs.read_words("cdial").with_etyma(None))
     began = time.perf_counter()
-    rank_loans(prepared.dataset, np.ones((len(prepared.dataset.languages), 1)), prepared.alignments)
+    rank_loans(prepared.dataset, prepared.alignments)
     print(f"cdial: {time.perf_counter() - began:.1f} s")
 
 

@@ -31,7 +31,7 @@ def build_model(name, dataset, K):
     if name == "ggp":
         kernel = GRANULAR.parts, GRANULAR.features, GRANULAR.largest_block
         contrasts = Contrasts.of(dataset.changes, *kernel)
-        terms, design = contrasts.covariance.tocoo(), contrasts.design.tocoo()
+        terms = contrasts.of_kernel.tocoo()
 
     def normal(site, rows):
         return numpyro.sample(site, dist.Normal().expand([rows, K]).to_event(2))
@@ -50,9 +50,10 @@ def build_model(name, dataset, K):
             return type_sd * normal("u", types.max() + 1)[types] + noise_sd * normal("noise", S)
         kernel = jnp.exp(-contrasts.delta @ inv_rho**2 / 2)
         values = jax.ops.segment_sum(terms.data * kernel[terms.col], terms.row, terms.shape[0])
-        blocks = [values[cells] + JITTER * jnp.eye(len(cells)) for cells in contrasts.cells]
+        values += JITTER * contrasts.of_noise
+        blocks = [values[cells] for cells in contrasts.cells]
         f = jnp.vstack([cholesky(b) @ normal(f"z{at}", len(b)) for at, b in enumerate(blocks)])
-        return (sigma * normal("noise", S)).at[design.row].add(alpha * f[design.col])
+        return (sigma * normal("noise", S)).at[contrasts.change].add(alpha * f)
 
     def model():
         eta = numpyro.sample("eta", dist.Normal(0, 10).expand([L, K]).to_event(2))

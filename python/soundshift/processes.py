@@ -5,7 +5,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 
 import psutil
@@ -33,6 +33,21 @@ def in_parallel[Item, Result](
         return [job(item) for item in items]
     with local_cores(workers) as threads:
         return list(threads.map(job, items))
+
+
+def meanwhile[Result](job: Callable[[], Result]) -> Future[Result]:
+    """Begin a job in Python, on one core. Unlike an executor's, it never delays an interruption."""
+    future: Future[Result] = Future()
+
+    def run() -> None:
+        _worker.ended = threading.Event()
+        try:
+            future.set_result(job())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
 
 
 @contextmanager

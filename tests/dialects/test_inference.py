@@ -71,8 +71,9 @@ def test_a_cut_kernel_is_exact_within_its_blocks(example):
     relevance = np.random.default_rng(0).exponential(0.5, 22)
 
     def of_changes(contrasts):
-        factor = block_diag(*contrasts.factors(np.exp(-contrasts.delta @ relevance / 2)))
-        return (contrasts.design @ factor) @ (contrasts.design @ factor).T
+        factor = block_diag(*contrasts.factors(np.exp(-contrasts.delta @ relevance / 2), 0.5))
+        factor = factor[np.argsort(contrasts.change)]
+        return factor @ factor.T
 
     kept = of_changes(cut) != 0
     np.testing.assert_allclose(of_changes(cut)[kept], of_changes(whole)[kept], atol=1e-9)
@@ -138,11 +139,13 @@ def test_only_the_papers_features_confuse_l_with_r_and_i_with_long_i():
     changes = SMALL.changes[:4].assign(
         context_id=1, outcome=["l", "r", "i", "iː"], left="a", right="a"
     )
-    for as_in_paper, contrasts, dimensions in ((False, 3, 22), (True, 1, 18)):
+    for as_in_paper, told_apart, dimensions in ((False, 3, 22), (True, 1, 18)):
         dataset = replace(SMALL, changes=changes, tokens=SMALL.tokens.assign(change_id=1))
         mode = Mode(np.ones((6, 1)), np.zeros((1, 4)), "")
         kernel = Problem(dataset, Settings(as_in_paper=as_in_paper), mode).structure
-        assert (kernel.contrasts.design.shape[1], len(kernel.dimensions)) == (contrasts, dimensions)
+        (factor,) = kernel.contrasts.factors(np.exp(-kernel.contrasts.delta.sum(axis=1)), 1e-9)
+        assert (factor.diagonal() > 0.01).sum() == told_apart
+        assert len(kernel.dimensions) == dimensions
 
 
 @pytest.mark.parametrize(

@@ -73,7 +73,9 @@ def test_groups_that_all_starts_agree_on_but_the_data_lack_do_not_recur():
 def test_pong_files_hold_each_start_and_tame_names(tmp_path):
     names = ["Old Hindi", "#1\tnew", "<b>", "=", "Ḍomaakí", "nan"]
     dataset = replace(DATASET, languages=DATASET.languages.assign(name=names))
-    write_interpretation(fit_around(dataset, [(THETA, PHI), other_mode()]), tmp_path)
+    write_interpretation(
+        Interpretation(fit_around(dataset, [(THETA, PHI), other_mode()])), tmp_path
+    )
     folder = tmp_path / "pong"
     runs = [line.split("\t") for line in (folder / "filemap.txt").read_text().splitlines()]
     for (_, components, path), theta in zip(runs, (THETA, other_mode()[0]), strict=True):

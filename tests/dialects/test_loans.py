@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from soundshift import dialects, inputs
-from soundshift.dialects.interpretation.loans import rank_loans
+from soundshift.dialects.interpretation.loans import rank_loans, with_components
 from soundshift.dialects.simulation.corpus import simulate
 
 LAWS = {"Ava": {"p": "f", "k": "h", "t": "s"}, "Bel": {"p": "b", "k": "ɡ", "t": "d"}}
@@ -18,7 +18,8 @@ def loans_in(pairs, places=None):
         inputs.read_words(pairs, languages=places).with_etyma(None)
     )
     theta = np.eye(len(prepared.dataset.languages))
-    return rank_loans(prepared.dataset, theta, prepared.alignments)
+    loans = rank_loans(prepared.dataset, prepared.alignments)
+    return with_components(loans, prepared.dataset, theta)
 
 
 def etyma(count=150):

@@ -19,12 +19,13 @@ from soundshift.dialects.search import Mode
 from soundshift.dialects.settings import Settings
 from soundshift.dialects.terms.catalogue import MODELS, SHARED_TERMS
 from soundshift.dialects.terms.guide import psi_guide, raw_theta, theta_guide
-from soundshift.dialects.terms.kernels import INV_RHO_MULTIPLIER
+from soundshift.dialects.terms.kernels import MULTIPLIER
 from soundshift.dialects.terms.structures import SumOfTerms, Term
 from soundshift.phonology.features import features
 from stan_probes import evaluate, log_density
 
 K = 2
+LINEAR = ("asinh_sigma", "inv_rho")  # These scales are not sampled as logarithms.
 CONTEXTS = {
     ("a", "s", "i"): ["s", "h", "∅"],
     ("#", "s", "u"): ["s", "h"],
@@ -82,16 +83,14 @@ class Case:
         return evaluate(self.program, self.data, self.point | changed)
 
     def psi(self, **changed):
-        return self.guide.basis @ self.derived(**changed)["psi"]
+        return CENTRING @ (self.data["basis"] @ self.derived(**changed)["psi"])
 
     def integrate_effects(self):
         """Under the prior, psi is affine in raw values whose log density is quadratic.
 
         Returns psi's mean and covariance, and the log density with those values integrated out.
         """
-        names = [
-            name for name in ("common_raw", "own_raw", "z_raw", "psi_raw") if name in self.centres
-        ]
+        names = [name for name in ("common_raw", "own_raw", "psi_raw") if name in self.centres]
         edges = np.cumsum([len(self.centres[name]) for name in names])
         steps = [dict(zip(names, np.split(x, edges[:-1]), strict=True)) for x in np.eye(edges[-1])]
         (level, slope), psi = self.prior(), self.psi()
@@ -166,7 +165,7 @@ def test_likelihood_is_equation_3_for_long_words_and_extreme_logits(model, longe
     expected = word_by_word(case.problem.dataset, found["log_theta"], log_phi)
     assert density - case.prior()[0] == pytest.approx(expected, rel=1e-8)
     assert np.isfinite(gradient).all()
-    _, reported = case.problem.theta_and_log_phi({n: x[None] for n, x in found.items()}, case.guide)
+    _, reported = case.problem.theta_and_log_phi({n: x[None] for n, x in found.items()}, case.data)
     np.testing.assert_allclose(reported[0], log_phi, atol=1e-8)
 
 
@@ -175,7 +174,7 @@ def test_the_split_likelihood_has_the_exact_slope_where_it_was_made(model, monke
     monkeypatch.setattr(splitting, "LEAST_COUNT", 1e-12)
     case = Case(model)
     theta, log_phi = case.problem.theta_and_log_phi(
-        {name: x[None] for name, x in case.derived().items()}, case.guide
+        {name: x[None] for name, x in case.derived().items()}, case.data
     )
     split = case.problem.likelihood(Split(case.problem.words, theta, log_phi), exact=False)
     exact, found = (log_density(case.program, case.data | d, case.point)[1] for d in ({}, split))
@@ -192,10 +191,8 @@ def test_gradient_matches_finite_differences(model, longest):
     def moved(step):
         point = {name: case.point[name] + step * direction[name] for name in order}
         point |= {name: x * np.exp(step * direction[name]) for name, x in case.scales.items()}
-        if model == "ggp":
-            point["inv_rho"] = (
-                case.point["inv_rho"] + INV_RHO_MULTIPLIER * step * direction["inv_rho"]
-            )
+        for name in point.keys() & LINEAR:
+            point[name] = case.point[name] + MULTIPLIER * step * direction[name]
         return log_density(case.program, case.data, point)
 
     slope = moved(0)[1] @ np.concatenate([np.ravel(direction[name], "F") for name in order])
@@ -231,7 +228,7 @@ def test_kernel_parameters_have_the_appendix_priors(model):
         logs = np.log(np.hstack(list(case.scales.values())))
         alpha, sigma, *inv_rho = paper_parameters(logs)
         prior = norm.logpdf([alpha, *inv_rho]).sum() + norm.logpdf(sigma, 0, 10)
-        prior -= np.log(inv_rho).sum() if model == "ggp" else 0  # It is sampled as it is.
+        prior -= sum(np.log(case.scales[name]).sum() for name in case.scales.keys() & LINEAR)
         return case.integrate_effects()[2] - prior - numerical_log_jacobian(paper_parameters, logs)
 
     assert surplus(Case(model, seed=1)) == pytest.approx(surplus(Case(model, seed=2)), abs=1e-5)

@@ -14,8 +14,9 @@ from soundshift.cmdstan.toolchain import find_toolchain
 from soundshift.dialects.dataset import Dataset
 from soundshift.dialects.evaluation.baselines import strong_log_lik
 from soundshift.dialects.folds import held_out, holdout_mask
-from soundshift.dialects.interpretation import TABLES, write_interpretation
+from soundshift.dialects.interpretation import TABLES, Interpretation, write_interpretation
 from soundshift.dialects.interpretation.hierarchy import hierarchy
+from soundshift.dialects.interpretation.loans import rank_loans
 from soundshift.dialects.posterior import Posterior
 from soundshift.dialects.preparing import PREPARED_FILES, Prepared
 from soundshift.dialects.sampling.diagnostics import convergence_table, diagnose
@@ -23,6 +24,7 @@ from soundshift.dialects.sampling.inference import fingerprint, infer
 from soundshift.dialects.sampling.problem import Problem
 from soundshift.dialects.saved import FIT_FILES, HIERARCHY_FILE, Fit, load_fit
 from soundshift.dialects.settings import Settings
+from soundshift.processes import meanwhile
 from soundshift.storage.folder import holds, read_record, replacing, scratch_in
 from soundshift.storage.tables import write_table
 
@@ -56,6 +58,10 @@ def fit_prepared(
     progress.say(f"Fitting {model} to {prepared}.")
     with progress.step(f"Fitting {model}"):
         problem = Problem(train, settings)
+        # Neither needs the draws, and the warm-up leaves cores idle.
+        aside = meanwhile(
+            lambda: (hierarchy(prepared.corpus, dataset), rank_loans(dataset, prepared.alignments))
+        )
         run["search"] = problem.mode.reason
         posterior, table = infer(problem, folder and scratch_in(folder, "starts"))
     with progress.step("Summarising the draws"):
@@ -67,10 +73,12 @@ def fit_prepared(
         if holdout:
             heldout["log_lik"] = posterior.log_probability(test)
             run["heldout"] = _losses(heldout, posterior, train, test)
-        nesting = hierarchy(prepared.corpus, dataset)
+        nesting, loans = aside.result()
         result = Fit(dataset, posterior, table, heldout, run, folder, prepared.alignments, nesting)
         if folder:
-            result = replace(result, run=_save(result, prepared, convergence, folder))
+            result = replace(
+                result, run=_save(Interpretation(result, loans), prepared, convergence, folder)
+            )
             shutil.rmtree(scratch_in(folder, "starts"), ignore_errors=True)
     return result
 
@@ -88,11 +96,11 @@ def _losses(
 
 
 def _save(
-    result: Fit, prepared: Prepared, convergence: pd.DataFrame, folder: Path
+    meaning: Interpretation, prepared: Prepared, convergence: pd.DataFrame, folder: Path
 ) -> dict[str, Any]:
-    with replacing(folder, "fit", result.run) as draft:
+    with replacing(folder, "fit", meaning.fit.run) as draft:
         prepared.write(draft)
-        result.write(draft)
-        write_interpretation(result, draft)
+        meaning.fit.write(draft)
+        write_interpretation(meaning, draft)
         write_table(convergence, draft / CONVERGENCE_FILE)
     return read_record(folder)

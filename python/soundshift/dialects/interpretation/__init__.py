@@ -14,11 +14,12 @@ from soundshift.arrays import Floats
 from soundshift.dialects.dataset import Dataset
 from soundshift.dialects.interpretation.components import component_columns, distinctive_changes
 from soundshift.dialects.interpretation.groups import Groups
-from soundshift.dialects.interpretation.loans import rank_loans
+from soundshift.dialects.interpretation.loans import rank_loans, with_components
 from soundshift.dialects.interpretation.observed import observed_changes
 from soundshift.dialects.interpretation.pong import write_pong
 from soundshift.dialects.interpretation.wide_rules import among_components, wide_rules
 from soundshift.dialects.saved import Fit
+from soundshift.progress import step
 from soundshift.storage.tables import write_table
 
 TABLES = ("components", "word_components", "loans", "recurrence", "innovations")
@@ -29,6 +30,7 @@ class Interpretation:
     """Tables about a fit, each made on first use. `docs/groups.md` lists their columns."""
 
     fit: Fit
+    ranked_loans: pd.DataFrame | None = None  # if they were found while the fit ran
 
     @cached_property
     def components(self) -> pd.DataFrame:
@@ -50,7 +52,11 @@ class Interpretation:
     @cached_property
     def loans(self) -> pd.DataFrame:
         """Likely loans, then irregular forms and changed morphology, the likeliest loans first."""
-        return rank_loans(self.fit.dataset, self.fit.posterior.mean.theta, self.fit.aligned)
+        fit, ranked = self.fit, self.ranked_loans
+        if ranked is None:
+            with step("Looking for loans"):
+                ranked = rank_loans(fit.dataset, fit.aligned)
+        return with_components(ranked, fit.dataset, fit.posterior.mean.theta)
 
     @cached_property
     def recurrence(self) -> pd.DataFrame:
@@ -76,9 +82,9 @@ class Interpretation:
         return softmax(self.fit.posterior.mean.log_joint(self.fit.dataset), axis=1)
 
 
-def write_interpretation(fit: Fit, folder: Path) -> None:
+def write_interpretation(interpretation: Interpretation, folder: Path) -> None:
     """Write each table of `Interpretation` as a CSV file, and pong's input in `pong/`."""
-    interpretation = Interpretation(fit)
+    fit = interpretation.fit
     for name in (*TABLES, "wide_rules") if fit.posterior.effects else TABLES:
         write_table(getattr(interpretation, name), folder / f"{name}.csv")
     write_pong(fit, folder / "pong")

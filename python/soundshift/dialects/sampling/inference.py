@@ -16,14 +16,14 @@ from soundshift.dialects.posterior import Posterior
 from soundshift.dialects.sampling.chain import LOWEST_ACCEPTANCE
 from soundshift.dialects.sampling.diagnostics import has_converged
 from soundshift.dialects.sampling.problem import Problem
-from soundshift.dialects.sampling.starts import Starts
+from soundshift.dialects.sampling.starts import STAGE, Starts
 from soundshift.dialects.sampling.tilting import fit_effects
 from soundshift.dialects.settings import Settings
 from soundshift.dialects.terms.catalogue import find_model
 
 # Raise this when a change to the search, the terms or the sampler should make saved fits stale.
-REVISION = 2
-FIRST_DRAWS, LAP_DRAWS, MOST_DRAWS, NUTS_DRAWS = 48, 24, 100, 400
+REVISION = 3
+FIRST_DRAWS, LAP_DRAWS, MOST_DRAWS, NUTS_DRAWS = 48, 18, 100, 400
 SCORING_DRAWS = 24
 MOST_ITERATIONS = 1000
 
@@ -41,7 +41,9 @@ def infer(problem: Problem, keep_in: Path | None = None) -> tuple[Posterior, pd.
     with progress.step("Warming up"):
         starts = Starts(problem, keep_as)
     with progress.step("Sampling", first * settings.starts) as step:
-        posterior, thin = starts.draw(first, 1, step.advance), 1
+        # The first few draws tune the step and the metric for the rest.
+        posterior, thin = starts.draw(STAGE, 1, step.advance), 1
+        posterior = posterior.followed_by(starts.draw(first - STAGE, 1, step.advance))
     while not has_converged(posterior) and starts.chains[0].iterations < MOST_ITERATIONS:
         done = f"{starts.chains[0].iterations:,} iterations of about {MOST_ITERATIONS:,} at most"
         if thin == 1:  # The earliest draws are the least settled, so each lap displaces some.

@@ -77,8 +77,13 @@ class Problem:
         )
         log_phi = np.log(np.full((1, self.mode.K, 2), 0.5))
         least = Problem(one, self.settings, replace(self.mode, log_phi=log_phi[0]))
-        split, scales = Split(least.words, self.mode.theta[None], log_phi), least.structure.first_scales()
-        data, centres = least.stan_input(psi_guide(least.words, log_phi, *split.counts_and_doubt(log_phi)), scales)
+        split, scales = (
+            Split(least.words, self.mode.theta[None], log_phi),
+            least.structure.first_scales(),
+        )
+        data, centres = least.stan_input(
+            psi_guide(least.words, log_phi, *split.counts_and_doubt(log_phi)), scales
+        )
         return data | least.likelihood(split, exact=False), centres | scales
 
     def likelihood(self, split: Split, exact: bool) -> dict[str, Any]:

@@ -72,7 +72,9 @@ class Starts:
             name: problem.structure.unconstrained(name, draws[name]).std(axis=0).clip(max=1)
             for name in scales
         }
-        self._variances = {n: np.ones(x.shape[1:]) for n, x in draws.items() if n in {*init, *SHARES}}
+        self._variances = {
+            n: np.ones(x.shape[1:]) for n, x in draws.items() if n in {*init, *SHARES}
+        }
         self._variances |= {name: sd**2 for name, sd in self._scale_sd.items()}
         return draws
 
@@ -87,7 +89,9 @@ class Starts:
         raise failure
 
     def _scout(self, draws: Draws) -> Draws:
-        scouts = Team(self._chains(SCOUT_SEEDS, draws), self._input(exact=True), self._variances, ())
+        scouts = Team(
+            self._chains(SCOUT_SEEDS, draws), self._input(exact=True), self._variances, ()
+        )
         scouts.lap(PILOT)
         laps = scouts.lap(SCOUTING)
         scouts.adapt_scales(laps, self._scale_sd, self._problem.structure)
@@ -109,7 +113,11 @@ class Starts:
     def _for_shares(self, seeds: Sequence[int], draws: Draws) -> Team:
         """Chains for theta alone. They run the same program, with next to no sound changes."""
         data, rest = self._problem.without_changes()
-        data |= {name: x for name, x in self._input(exact=False).items() if name.startswith(("theta", "mode"))}
+        data |= {
+            name: x
+            for name, x in self._input(exact=False).items()
+            if name.startswith(("theta", "mode"))
+        }
         chains = self._chains(seeds, draws, rest)
         variances = {n: np.ones(np.shape(rest.get(n, x))) for n, x in self._variances.items()}
         team = Team(chains, data, variances, rest)
@@ -117,7 +125,9 @@ class Starts:
         team.adapt(team.lap(STAGE, SHARES_THIN), variances.keys() & SHARES)
         return team
 
-    def _chains(self, seeds: Sequence[int], draws: Draws, fixed: Draws | None = None) -> list[Chain]:
+    def _chains(
+        self, seeds: Sequence[int], draws: Draws, fixed: Draws | None = None
+    ) -> list[Chain]:
         """Each starts from one of the draws."""
         states = ({n: draws[n][seed % len(draws[n])] for n in self._variances} for seed in seeds)
         return [

@@ -25,7 +25,6 @@ from soundshift.dialects.search.tables import Tables
 from soundshift.inputs.records import Alignment, Segments
 from soundshift.phonology.notation import rule
 from soundshift.phonology.segments import BOUNDARY, GAP, NULL
-from soundshift.progress import step
 
 ANCESTOR = "ancestor"
 LOAN, WORTH_LISTING = 0.5, 0.02  # Probabilities of being a loan.
@@ -37,22 +36,19 @@ _MOST_ROUNDS = 3
 _COLUMNS = ["word", *CHANGE_COLUMNS, "expected", "oddness", "kind", "morpheme"]
 
 
-def rank_loans(dataset: Dataset, theta: Floats, aligned: pd.DataFrame | None) -> pd.DataFrame:
+def rank_loans(dataset: Dataset, aligned: pd.DataFrame | None) -> pd.DataFrame:
     """A row for each suspect word, the likeliest loans first. `aligned` is `alignments.csv`."""
     words = dataset.words if aligned is None else aligned
     attested = dataset.languages["language"].isin(words["language"]).to_numpy()
-    places, main = dataset.languages[attested], theta[attested].argmax(axis=1) + 1
+    places = dataset.languages[attested]
     words = words[words["language"].isin(languages := places["language"])]
-    with step("Looking for loans"):
-        alignments = (
-            alignments_in(words) if aligned is not None else align_forms(alignments_in(words))
-        )
-        language = pd.Index(languages).get_indexer(words["language"])
-        evidence, found = _judged(alignments, language, places)
-        # Among languages that do not differ, no word can show which of them it came from.
-        if found.probability.max() >= WORTH_LISTING and not languages_differ(Tables(dataset)):
-            found.probability[:] = 0
-        rows = pd.concat([_odd_sounds(evidence, found), _morphemes(evidence, alignments, language)])
+    alignments = alignments_in(words) if aligned is not None else align_forms(alignments_in(words))
+    language = pd.Index(languages).get_indexer(words["language"])
+    evidence, found = _judged(alignments, language, places)
+    # Among languages that do not differ, no word can show which of them it came from.
+    if found.probability.max() >= WORTH_LISTING and not languages_differ(Tables(dataset)):
+        found.probability[:] = 0
+    rows = pd.concat([_odd_sounds(evidence, found), _morphemes(evidence, alignments, language)])
     rows = rows.sort_values("kind", kind="stable", key=lambda kind: kind == "irregular")
     rows = rows.drop_duplicates("word").astype({"word": int, "oddness": float})
     rows["probability"] = found.probability[rows["word"]]
@@ -73,13 +69,20 @@ def rank_loans(dataset: Dataset, theta: Floats, aligned: pd.DataFrame | None) ->
         "change_id": change_ids.reindex(changes),
         "rule": [_rule(*change) for change in changes],
         "expected": rows["expected"],
-        "source_component": pd.array([*main, None, None], "Int64")[lender],
         "source_language": source,
         "source_form": ["; ".join(lent.get(key, ())) for key in zip(source, etyma, strict=True)],
         "morpheme": rows["morpheme"],
         **words.filter(["marked_loan"]).astype(str).eq("True"),
     }
     return pd.DataFrame({name: pd.Series(cells).array for name, cells in columns.items()})
+
+
+def with_components(loans: pd.DataFrame, dataset: Dataset, theta: Floats) -> pd.DataFrame:
+    """With each lender's largest component, which is all that the loans take from a fit."""
+    largest = pd.Series(theta.argmax(axis=1) + 1, dataset.languages["language"], "Int64")
+    table, lenders = loans.copy(), largest.reindex(loans["source_language"]).array
+    table.insert(list(table).index("source_language"), "source_component", lenders)
+    return table
 
 
 def _judged(

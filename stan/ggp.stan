@@ -41,9 +41,10 @@ transformed parameters {
       kernel = exp(-0.5 * (delta * square(inv_rho)));
     }
     vector[E] covariances = times(of_kernel, square(alpha) * kernel) + (square(sigma) + 1e-6) * of_noise;
-    matrix[S - R, K] guessed = as_columns(white_mean + times(white_spread, psi_raw), S - R, K);
-    psi = process_jacobian(guessed, covariances, block_size, cell_covariance, guessed_factor,
-                           guessed_diagonal, unknown);
+    vector[K * (S - R)] guessed = times(white_spread, psi_raw) + white_mean + by_alpha * log(alpha)
+                                  + by_sigma * log1p(square(sigma)) + by_kernel * exp(-0.5 * square(inv_rho));
+    psi = process_jacobian(as_columns(guessed, S - R, K), covariances, block_size, cell_covariance,
+                           guessed_factor, guessed_diagonal, unknown);
   }
 }
 model {

@@ -13,10 +13,15 @@ vector[E] of_noise;
 int cells;
 array[cells] int<lower=1, upper=E> cell_covariance;
 
-// The guide: see functions/gp.stan. `white_mean` and `white_spread` are the guessed posterior.
+// The guide: see functions/gp.stan.
 vector[cells] guessed_factor;
 vector[S - R] guessed_diagonal;
 matrix<lower=0, upper=1>[S - R, K] unknown;
+
+// The white noise's guessed posterior, whose mean follows the kernel's parameters in a straight line.
 vector[K * (S - R)] white_mean;
+vector[K * (S - R)] by_alpha;
+vector[K * (S - R)] by_sigma;
+matrix[K * (S - R), D] by_kernel;
 int white_spread_size;
 tuple(vector[white_spread_size], array[white_spread_size] int, array[K * (S - R) + 1] int) white_spread;

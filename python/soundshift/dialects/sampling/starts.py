@@ -6,7 +6,7 @@ exact likelihood. Their draws settle the split likelihood and the coordinates in
 chains then run. Up to there, nothing depends on the user's seed or number of starts.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -37,15 +37,21 @@ class Starts:
     def __init__(self, problem: Problem, keep_as: Path | None = None) -> None:
         self._problem, self._keep_as = problem, keep_as
         self._nuts = problem.settings.backend == "nuts"
-        draws = self._scout(self._refine())
+        draws = self._refine()
+        scouts = Team(self._chains(SCOUT_SEEDS, draws), self._input(exact=True), self._variances)
+        draws = self._scout(scouts)
         scales = {name: np.median(abs(draws[name]), axis=0) for name in self._scale_sd}
         centres = self._centre_on(*problem.theta_and_log_phi(draws, self._data), scales)
         seeds = np.random.SeedSequence(problem.settings.seed).generate_state(
             2 * problem.settings.starts
         )
         own, of_shares = (seeds >> 1).reshape(-1, 2).T.tolist()
-        self._team = self._warmed_up(own, draws, centres)
-        self.chains = self._team.chains
+        self.chains = self._chains(own, draws)
+        # Under the split likelihood, theta is independent of the rest and has chains of its own.
+        held = () if self._nuts else SHARES
+        self._team = Team(self.chains, self._input(self._nuts), scouts.variances, held)
+        self._team.pace = scouts.pace
+        self._settle(self._team, centres)
         self._shares = None if self._nuts else self._for_shares(of_shares, draws)
 
     def draw(self, draws: int, thin: int = 1, tick: Tick = lambda: None) -> Posterior:
@@ -72,7 +78,8 @@ class Starts:
             name: problem.structure.unconstrained(name, draws[name]).std(axis=0).clip(max=1)
             for name in scales
         }
-        self._variances = {
+        # In the order in which the program declares them, as its metric must be.
+        self._variances: Draws = {
             n: np.ones(x.shape[1:]) for n, x in draws.items() if n in {*init, *SHARES}
         }
         self._variances |= {name: sd**2 for name, sd in self._scale_sd.items()}
@@ -88,27 +95,19 @@ class Starts:
                 failure = error
         raise failure
 
-    def _scout(self, draws: Draws) -> Draws:
-        scouts = Team(
-            self._chains(SCOUT_SEEDS, draws), self._input(exact=True), self._variances, ()
-        )
-        scouts.lap(PILOT)
-        laps = scouts.lap(SCOUTING)
-        scouts.adapt_scales(laps, self._scale_sd, self._problem.structure)
-        self._variances = scouts.variances
+    def _scout(self, team: Team) -> Draws:
+        team.lap(PILOT)
+        laps = team.lap(SCOUTING)
+        team.adapt_scales(laps, self._scale_sd, self._problem.structure)
         return {name: np.concatenate(x) for name, x in laps.items()}
 
-    def _warmed_up(self, seeds: Sequence[int], draws: Draws, centres: Draws) -> Team:
-        """Under the split likelihood theta is independent of the rest, so only NUTS moves both."""
-        held: Collection[str] = () if self._nuts else SHARES
-        team = Team(self._chains(seeds, draws), self._input(self._nuts), self._variances, held)
+    def _settle(self, team: Team, centres: Draws) -> None:
+        """The effects move first, or the scales would follow their errors."""
         for chain in team.chains:
             chain.scatter(centres)
-        # The effects settle first, or the scales would follow their errors.
-        team.held = {*held, *self._scale_sd}
+        held, team.held = team.held, {*team.held, *self._scale_sd}
         team.lap(PILOT)
         team.held = held
-        return team
 
     def _for_shares(self, seeds: Sequence[int], draws: Draws) -> Team:
         """Chains for theta alone. They run the same program, with next to no sound changes."""
@@ -119,7 +118,9 @@ class Starts:
             if name.startswith(("theta", "mode"))
         }
         chains = self._chains(seeds, draws, rest)
-        variances = {n: np.ones(np.shape(rest.get(n, x))) for n, x in self._variances.items()}
+        variances: Draws = {
+            n: np.ones(np.shape(rest.get(n, x))) for n, x in self._variances.items()
+        }
         team = Team(chains, data, variances, rest)
         team.lap(PILOT)
         team.adapt(team.lap(STAGE, SHARES_THIN), variances.keys() & SHARES)

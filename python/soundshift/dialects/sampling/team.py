@@ -24,24 +24,28 @@ class Team:
     """
 
     def __init__(
-        self, chains: list[Chain], data: dict[str, Any], variances: Draws, held: Collection[str]
+        self,
+        chains: list[Chain],
+        data: dict[str, Any],
+        variances: Draws,
+        held: Collection[str] = (),
     ) -> None:
         self.chains, self.data, self.variances, self.held = chains, data, dict(variances), held
-        self._pace = Pace(sum(x.size for name, x in variances.items() if name not in held))
+        self.pace = Pace(sum(x.size for name, x in variances.items() if name not in held))
 
     def lap(
         self, draws: int, thin: int = 1, nuts: bool = False, tick: Tick = lambda: None
     ) -> Draws:
         """Every chain's next draws, with a leading axis of chains."""
         metric = [x * (STILL if name in self.held else 1) for name, x in self.variances.items()]
-        plan = self._pace.plan(draws, thin, np.concatenate([x.T for x in metric], axis=None), nuts)
+        plan = self.pace.plan(draws, thin, np.concatenate([x.T for x in metric], axis=None), nuts)
         # Three chains on two cores end sooner all at once than two and then one.
         workers = len(self.chains) if len(self.chains) < 2 * available_cores() else None
         laps = in_parallel(lambda chain: chain.lap(self.data, plan, tick), self.chains, workers)
         found = {name: np.stack([lap[name] for lap in laps]) for name in laps[0]}
         if not nuts:
             # Coming from a guess, nearly any step is accepted. So a pilot may only shorten it.
-            self._pace.retune(found, may_grow=draws > PILOT)
+            self.pace.retune(found, may_grow=draws > PILOT)
         return found
 
     def adapt(self, draws: Draws, names: Iterable[str]) -> None:

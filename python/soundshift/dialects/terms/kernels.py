@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import block_diag, coo_array, csr_array, diags_array
 
 from soundshift.arrays import Floats
 from soundshift.cmdstan.data import Positions
@@ -17,10 +16,12 @@ from soundshift.dialects.terms.contrasts import Contrasts
 from soundshift.dialects.terms.dimensions import CHANGE_AND_ENVIRONMENT, Parts
 from soundshift.dialects.terms.guide import Guide
 from soundshift.dialects.terms.structures import Structure, Values
+from soundshift.dialects.terms.white_noise import WhiteNoise
 from soundshift.phonology.features import FEATURE_NAMES
 
 MULTIPLIER = 0.2  # of asinh_sigma and inv_rho, as ggp.stan declares them
-NEGLIGIBLE = 2e-3  # The guide leaves out a dependence that explains less of a variance.
+JITTER = 1e-6  # as ggp.stan adds it to sigma's square
+NUDGE = 1e-5  # for slopes by finite differences
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,10 +64,15 @@ class FeatureKernel(Structure):
 
     def stan_data(self, guide: Guide, scales: Mapping[str, Any], K: int) -> Values:
         contrasts, changes = self.contrasts, guide.basis.shape[0] // K
-        kernel = scales["alpha"] ** 2 * self._kernel(scales["inv_rho"] ** 2)
-        factors = contrasts.factors(kernel, np.sinh(scales["asinh_sigma"]) ** 2 + 1e-6)
+        sigma, each = np.sinh(scales["asinh_sigma"]), np.exp(-(scales["inv_rho"] ** 2) / 2)
+        guess = np.hstack([np.log(scales["alpha"]), np.log1p(sigma**2), each])
+        factors, *nudged = map(self._factors, [guess, *guess + NUDGE * np.eye(len(guess))])
+        slopes = [
+            np.linalg.inv(factor) @ (moved - factor) / NUDGE
+            for factor, *moved in zip(factors, *nudged, strict=True)
+        ]
         basis = for_each_component(membership(contrasts.change, changes), K)
-        mean, spread, unknown = _guide_white_noise(guide, basis, factors, K)
+        white = WhiteNoise.guessed(guide, basis, factors * K, slopes * K)
         cells = np.concatenate(contrasts.cells, axis=None)
         return {
             "basis": basis,
@@ -83,33 +89,18 @@ class FeatureKernel(Structure):
             "cell_covariance": Positions(cells),
             "guessed_factor": np.concatenate([factor.T for factor in factors], axis=None),
             "guessed_diagonal": np.concatenate([factor.diagonal() for factor in factors]),
-            "unknown": unknown.reshape(K, -1).T,
-            "white_mean": mean,
-            "white_spread": spread,
+            "unknown": white.sd.reshape(K, -1).T,
+            "white_mean": white.mean - white.slopes @ guess,
+            "by_alpha": white.slopes[:, 0],
+            "by_sigma": white.slopes[:, 1],
+            "by_kernel": white.slopes[:, 2:],
+            "white_spread": white.spread,
         }
 
-    def _kernel(self, relevance: Floats) -> Floats:
-        """The program's kernel. The guide needs it to know what the white noise does."""
+    def _factors(self, terms: Floats) -> list[Floats]:
+        """The program's, from log alpha, log(1 + sigma^2) and each dimension's own kernel."""
+        log_alpha, noise, each = terms[0], np.expm1(terms[1]) + JITTER, terms[2:]
+        kernel = np.exp(self._delta @ np.log(each + 1e-300))
         if self._additive:
-            return 1 + self._delta @ np.expm1(-0.5 * relevance) / len(relevance)
-        return np.exp(-0.5 * self._delta @ relevance)
-
-
-def _guide_white_noise(
-    guide: Guide, basis: csr_array, factors: list[Floats], K: int
-) -> tuple[Floats, csr_array, Floats]:
-    """The white noise's guessed posterior: its mean, a factor of its covariance, and its sds."""
-    effect = guide.basis.T @ basis
-    curvature = csr_array(effect.T @ diags_array(guide.precision) @ effect)
-    pull, top = effect.T @ guide.pull, 0
-    means, spreads, sds = [], [], []
-    for factor in factors * K:
-        span = slice(top, top := top + len(factor))
-        precision = np.eye(len(factor)) + factor.T @ (curvature[span, span] @ factor)
-        covariance = np.linalg.inv(precision)
-        spread = np.linalg.cholesky(covariance)
-        matters = spread**2 * precision.diagonal()[:, None] > NEGLIGIBLE
-        means.append(covariance @ (pull[span] @ factor))
-        spreads.append(coo_array(spread * matters))
-        sds.append(np.sqrt(covariance.diagonal().clip(0, 1)))
-    return np.concatenate(means), block_diag(spreads, format="csr"), np.concatenate(sds)
+            kernel = 1 + self._delta @ (each - 1) / len(each)
+        return self.contrasts.factors(np.exp(2 * log_alpha) * kernel, noise)

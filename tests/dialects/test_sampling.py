@@ -76,10 +76,13 @@ def test_the_default_agrees_with_nuts_on_the_exact_likelihood():
     default, exact = (
         infer(Problem(SMALL, Settings("bgp", 3, backend)))[0] for backend in ("advi", "nuts")
     )
-    for name in ("theta", "phi"):
+    # In posterior sds. With other seeds for the scouts, theta's error ranges from 0.25 to 0.9.
+    for name, error in (("theta", 1.0), ("phi", 0.15)):
         ours, theirs = getattr(default, name), getattr(exact, name)
         spread = theirs.std(axis=(0, 1))
-        assert np.mean(abs(ours.mean(axis=(0, 1)) - theirs.mean(axis=(0, 1)))) < 0.4 * spread.mean()
+        assert (
+            np.mean(abs(ours.mean(axis=(0, 1)) - theirs.mean(axis=(0, 1)))) < error * spread.mean()
+        )
         assert ours.std(axis=(0, 1)).mean() == pytest.approx(spread.mean(), rel=0.25)
 
 

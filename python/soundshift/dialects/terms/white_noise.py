@@ -26,7 +26,7 @@ class WhiteNoise(NamedTuple):
     ) -> WhiteNoise:
         """The logits are `basis` times each block's factor times its noise.
 
-        `slopes` has each factor's slope by each parameter, after dividing by the factor on the left.
+        `slopes` has, for each factor, its inverse times its slope by each parameter.
         """
         effect = guide.basis.T @ basis
         curvature = csr_array(effect.T @ diags_array(guide.precision) @ effect)

@@ -18,7 +18,7 @@ from soundshift.dialects.sampling.splitting import Split
 from soundshift.dialects.search import Mode
 from soundshift.dialects.settings import Settings
 from soundshift.dialects.terms.catalogue import MODELS, SHARED_TERMS
-from soundshift.dialects.terms.guide import psi_guide, raw_theta, theta_guide
+from soundshift.dialects.terms.guide import raw_theta, theta_guide
 from soundshift.dialects.terms.kernels import MULTIPLIER
 from soundshift.dialects.terms.structures import SumOfTerms, Term
 from soundshift.phonology.features import features
@@ -64,10 +64,8 @@ class Case:
         self.problem = problem = Problem(dataset, Settings(model, K), Mode(theta, log_phi, ""))
         self.program, self.random = problem.program, np.random.default_rng(seed)
         self.split = Split(problem.words, theta[None], log_phi[None])
-        counts = self.split.counts_and_doubt(log_phi[None])
-        self.guide = psi_guide(problem.words, log_phi[None], *counts)
         first = problem.structure.first_scales()
-        self.data, self.centres = problem.stan_input(self.guide, first)
+        self.data, self.centres = problem.stan_input(self.split.guide(log_phi[None]), first)
         self.data |= problem.likelihood(self.split, exact=True)
         self.data |= problem.near(theta) | {"mode_width": 1e9}
         self.no_words = self.data | {"words": self.data["words"] * 0.0}
@@ -134,8 +132,6 @@ def deltas(model):
 
 def paper_covariance(model, found):
     """Of psi, for all components."""
-    if model == "diagonal":
-        return 100 * np.eye(K * S)
     if model == "shared":
         same_type, each = ~deltas("bgp")[..., 0], np.eye(S)
         own = found["type_sd"] ** 2 * same_type + found["noise_sd"] ** 2 * each
@@ -200,7 +196,7 @@ def test_gradient_matches_finite_differences(model, longest):
 
 
 @pytest.mark.parametrize(
-    "model", ["diagonal", "bgp", "ggp", "shared", "ggp-single", "ggp-sides", "ggp-additive"]
+    "model", ["bgp", "ggp", "shared", "ggp-single", "ggp-sides", "ggp-additive"]
 )
 def test_psi_has_the_dense_prior_up_to_what_the_softmax_cancels(model):
     case = Case(model)
@@ -213,6 +209,17 @@ def test_psi_has_the_dense_prior_up_to_what_the_softmax_cancels(model):
     )
     np.testing.assert_allclose(mean, 0, atol=1e-6)
     np.testing.assert_allclose(covariance, expected, atol=1e-5)
+
+
+def test_the_diagonal_psi_is_normal_however_its_guide_bends():
+    case = Case("diagonal")
+
+    def surplus(raw):
+        warp = numerical_log_jacobian(lambda x: case.derived(psi_raw=x)["psi"], raw, 1e-4)
+        return case.prior(psi_raw=raw)[0] - norm.logpdf(case.psi(psi_raw=raw), 0, 10).sum() - warp
+
+    first, second = case.random.normal(0, 2, (2, len(case.centres["psi_raw"])))
+    assert surplus(first) == pytest.approx(surplus(second), abs=1e-5)
 
 
 @pytest.mark.parametrize("model", ["bgp", "ggp"])

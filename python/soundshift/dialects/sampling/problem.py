@@ -14,7 +14,7 @@ from soundshift.dialects.sampling.splitting import Split
 from soundshift.dialects.search import Mode, find_mode
 from soundshift.dialects.settings import Settings, check_size
 from soundshift.dialects.terms.catalogue import find_model
-from soundshift.dialects.terms.guide import Guide, psi_guide, theta_guide
+from soundshift.dialects.terms.guide import Guide, theta_guide
 from soundshift.dialects.terms.kernels import FeatureKernel, Kernel
 from soundshift.dialects.terms.structures import Structure
 from soundshift.errors import RunError
@@ -58,7 +58,7 @@ class Problem:
 
     def stan_input(self, guide: Guide, scales: Values) -> tuple[dict[str, Any], Draws]:
         """The data, and the values that put the guided parameters at their guessed means."""
-        data = self.structure.stan_data(guide, scales, self.mode.K)
+        data = self.structure.stan_data(guide, {**self.settings.priors, **scales}, self.mode.K)
         centres: Draws = {
             name.replace("_guide", "_raw"): np.zeros(len(pair[0]))
             for name, pair in (data | {"psi_guide": guide.pair}).items()
@@ -77,13 +77,9 @@ class Problem:
         )
         log_phi = np.log(np.full((1, self.mode.K, 2), 0.5))
         least = Problem(one, self.settings, replace(self.mode, log_phi=log_phi[0]))
-        split, scales = (
-            Split(least.words, self.mode.theta[None], log_phi),
-            least.structure.first_scales(),
-        )
-        data, centres = least.stan_input(
-            psi_guide(least.words, log_phi, *split.counts_and_doubt(log_phi)), scales
-        )
+        split = Split(least.words, self.mode.theta[None], log_phi)
+        scales = least.structure.first_scales()
+        data, centres = least.stan_input(split.guide(log_phi), scales)
         return data | least.likelihood(split, exact=False), centres | scales
 
     def likelihood(self, split: Split, exact: bool) -> dict[str, Any]:

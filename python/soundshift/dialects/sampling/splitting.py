@@ -16,6 +16,7 @@ from scipy.special import logit
 from soundshift.arrays import Floats, Ints
 from soundshift.dialects.bags import Words, for_each_component
 from soundshift.dialects.evaluation.baselines import membership
+from soundshift.dialects.terms.guide import Guide, psi_guide
 
 LEAST_COUNT = 0.01  # Of a change in a component. Lower counts are left out, for speed.
 SURE = 0.98  # Tokens this sure of their component count as if it were known, for speed.
@@ -41,6 +42,11 @@ class Split:
         self._power = counts * (counts >= LEAST_COUNT) / np.where(doubtful, chance, 1)
         self._offset = np.zeros_like(counts)
         self._offset[doubtful] = _offsets(np.exp(log_phi[:, doubtful]) + 1e-30, chance[doubtful])
+
+    def guide(self, log_phi: Floats) -> Guide:
+        """A guess at phi's likelihood, near these draws."""
+        factors = self._power, self._offset
+        return psi_guide(self._words, factors, log_phi, *self.counts_and_doubt(log_phi))
 
     def counts_and_doubt(self, log_phi: Floats) -> tuple[Floats, Floats]:
         """The mean and the variance of each change's count in each component."""

@@ -19,7 +19,7 @@ from soundshift.dialects.sampling.chain import Chain
 from soundshift.dialects.sampling.problem import Problem
 from soundshift.dialects.sampling.splitting import Split
 from soundshift.dialects.sampling.team import PILOT, Team
-from soundshift.dialects.terms.guide import psi_guide, raw_theta
+from soundshift.dialects.terms.guide import raw_theta
 from soundshift.errors import RunError
 
 ADVI_STEPS, ADVI_DRAWS = 200, 16  # Three times the steps overfit: 2% more loss on the corpus.
@@ -57,7 +57,8 @@ class Starts:
     def draw(self, draws: int, thin: int = 1, tick: Tick = lambda: None) -> Posterior:
         """`tick` follows each iteration of each start."""
         lap = self._team.lap(draws, thin, self._nuts, tick)
-        self._team.adapt(lap, self._variances.keys() - {*self._team.held, *self._scale_sd})
+        if self._problem.structure.gaussian_guide:
+            self._team.adapt(lap, self._variances.keys() - {*self._team.held, *self._scale_sd})
         self._team.adapt_scales(lap, self._scale_sd, self._problem.structure)
         if self._shares:
             lap["log_theta"] = self._shares.lap(draws, SHARES_THIN * thin)["log_theta"]
@@ -138,10 +139,8 @@ class Starts:
 
     def _centre_on(self, theta: Floats, log_phi: Floats, scales: dict[str, Any]) -> Draws:
         """Fit the split and the coordinates to draws. Returns the guided parameters' centres."""
-        words = self._problem.words
-        self._split = Split(words, theta, log_phi)
-        guide = psi_guide(words, log_phi, *self._split.counts_and_doubt(log_phi))
-        self._data, centres = self._problem.stan_input(guide, scales)
+        self._split = Split(self._problem.words, theta, log_phi)
+        self._data, centres = self._problem.stan_input(self._split.guide(log_phi), scales)
         return centres
 
     def _input(self, exact: bool) -> dict[str, Any]:

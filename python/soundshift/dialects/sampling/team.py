@@ -31,6 +31,7 @@ class Team:
         held: Collection[str] = (),
     ) -> None:
         self.chains, self.data, self.variances, self.held = chains, data, dict(variances), held
+        self._squares: dict[str, tuple[int, Floats]] = {}
         self.pace = Pace(sum(x.size for name, x in variances.items() if name not in held))
 
     def lap(
@@ -50,18 +51,18 @@ class Team:
 
     def adapt(self, draws: Draws, names: Iterable[str]) -> None:
         """Fit the metric of parameters that a guide has brought close to a standard normal."""
-        self.variances |= {name: _halfway(1.0, draws[name]) for name in names}
+        self.variances |= {name: self._sd(name, draws[name], 1.0) for name in names}
 
     def adapt_scales(self, draws: Draws, given: Draws, structure: Structure) -> None:
-        """`given` has each scale's standard deviation when all else is fixed."""
-        for name, sd in given.items():
-            speed = np.where(sd < 0.5, SCALES_SPEED * np.size(sd) ** -0.15, 1)
-            values = structure.unconstrained(name, abs(draws[name]))
-            self.variances[name] = speed**2 * _halfway(sd, values)
+        """`given` has ADVI's guess at each scale's standard deviation when all else is fixed."""
+        for name, guess in given.items():
+            speed = np.where(guess < 0.5, SCALES_SPEED * np.size(guess) ** -0.15, 1)
+            sd = self._sd(name, structure.unconstrained(name, abs(draws[name])), guess)
+            self.variances[name] = speed**2 * np.minimum(guess, sd) * sd
 
-
-def _halfway(given: Floats | float, draws: Floats) -> Floats:
-    """Between a parameter's variance given the others, and its variance in all."""
-    count = draws.shape[0] * draws.shape[1]
-    variance = count * draws.var(axis=(0, 1)) + PRIOR_DRAWS * given**2
-    return given * np.sqrt(variance / (count + PRIOR_DRAWS))
+    def _sd(self, name: str, draws: Floats, guess: Floats | float) -> Floats:
+        """Over all laps so far. The metric lies halfway between its square and the guess's."""
+        count, total = self._squares.get(name, (PRIOR_DRAWS, PRIOR_DRAWS * guess**2))
+        new = draws.shape[0] * draws.shape[1]
+        count, total = self._squares[name] = count + new, total + new * draws.var(axis=(0, 1))
+        return np.sqrt(total / count)

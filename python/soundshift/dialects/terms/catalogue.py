@@ -11,6 +11,7 @@ from soundshift.cmdstan.build import compile_all
 from soundshift.dialects.terms.dimensions import CHANGE_AND_SIDES
 from soundshift.dialects.terms.effects import TOKEN_TERMS
 from soundshift.dialects.terms.kernels import GRANULAR, Kernel
+from soundshift.dialects.terms.skew import Independent
 from soundshift.dialects.terms.structures import BinaryKernel, Structure, SumOfTerms, Term
 from soundshift.errors import InputError
 from soundshift.locations import STAN_DIR
@@ -49,7 +50,7 @@ _GGP = Model(STAN_DIR / "ggp.stan", GRANULAR, _KERNEL)
 _SHARED = Model(STAN_DIR / "terms.stan", partial(SumOfTerms, terms=SHARED_TERMS), _STICKS)
 
 MODELS = {
-    "diagonal": Model(STAN_DIR / "diagonal.stan", Structure, _SHARES | {"psi_scale": 10.0}),
+    "diagonal": Model(STAN_DIR / "diagonal.stan", Independent, _SHARES | {"psi_scale": 10.0}),
     "bgp": Model(STAN_DIR / "bgp.stan", BinaryKernel, _KERNEL),
     "ggp": _GGP,
     "shared": _SHARED,

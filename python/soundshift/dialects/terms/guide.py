@@ -24,6 +24,7 @@ class Guide:
     basis: csr_array
     precision: Floats
     pull: Floats
+    factors: tuple[Floats, ...] = ()  # For psi: each change's likelihood, as a power and an offset.
 
     @property
     def pair(self) -> tuple[Floats, Floats]:
@@ -62,7 +63,7 @@ def raw_theta(theta: Floats, words: Words) -> Floats:
     return (root + np.log(-np.expm1(-root))) / 5
 
 
-def psi_guide(words: Words, *draws: Floats) -> Guide:
+def psi_guide(words: Words, factors: tuple[Floats, Floats], *draws: Floats) -> Guide:
     """The likelihood's slope and curvature in psi.
 
     From draws of log phi, and of each change's count in each component and that count's variance.
@@ -86,7 +87,7 @@ def psi_guide(words: Words, *draws: Floats) -> Guide:
     rotation, precision = _diagonalise(contrasts.T @ curvature @ contrasts, group)
     basis, precision = csr_array(contrasts @ rotation), SOFTENING * precision
     slope = basis.T @ (counts - expected).ravel()
-    return Guide(basis, precision, precision * (basis.T @ log_phi.ravel()) + slope)
+    return Guide(basis, precision, precision * (basis.T @ log_phi.ravel()) + slope, factors)
 
 
 def _diagonalise(matrix: csr_array, group: Ints) -> tuple[csr_array, Floats]:

@@ -24,6 +24,7 @@ class Structure:
 
     dimensions: tuple[str, ...] = ()  # what each element of the program's `inv_rho` stands for
     route = ""  # any approximation, in words
+    gaussian_guide = True  # A metric improves on such a guide, but only spoils one that bends.
 
     def __init__(self, changes: pd.DataFrame) -> None:
         self.changes = changes
@@ -37,7 +38,10 @@ class Structure:
         return np.log(scale)
 
     def stan_data(self, guide: Guide, scales: Mapping[str, Any], K: int) -> Values:
-        """The program's coordinates for psi, and its prior's data. `x_guide` guides `x_raw`."""
+        """The program's coordinates for psi, and its prior's data, given fixed and guessed scales.
+
+        Each `x_guide` guides a parameter `x_raw`.
+        """
         return {"basis": guide.basis, "psi_guide": guide.pair}
 
     def reported(self, draws: Draws) -> Draws:

@@ -16,8 +16,9 @@ CASES = ("first", "corpus", "polynesian")
 
 
 def first_fit(command, out):
+    toolchain = cache_dir("toolchain")
     with tempfile.TemporaryDirectory() as cache, patch.dict(os.environ, SOUNDSHIFT_CACHE=cache):
-        Path(cache, "toolchain").symlink_to(cache_dir("toolchain"))
+        Path(cache, "toolchain").symlink_to(toolchain)
         return measure(command, "fit", "example", "--out", out)
 
 

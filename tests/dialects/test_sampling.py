@@ -19,6 +19,7 @@ from soundshift.dialects.sampling.problem import Problem
 from soundshift.dialects.sampling.splitting import Split
 from soundshift.dialects.settings import Settings
 from soundshift.dialects.simulation.models import covariance, redraw
+from soundshift.dialects.terms import skew
 from soundshift.errors import RunError
 
 SMALL = planted_dataset(*planted_truth(), words=300)
@@ -100,3 +101,17 @@ def test_a_failed_run_says_why():
     program = Problem(SMALL, Settings("bgp")).program
     with pytest.raises(RunError, match="variable name=K"):
         program.hmc({}, {}, 1, Lap(1, 1, 0.1, np.ones(1), 1), lambda: None)
+
+
+def test_theta_moves_in_its_own_chains_while_the_rest_moves_in_the_others():
+    posterior = infer_briefly(Problem(SMALL, Settings("shared", K=3, starts=2)))
+    for draws in (posterior.theta, posterior.phi):
+        assert (np.diff(draws, axis=1) != 0).mean() > 0.5
+        assert not np.allclose(draws[0], draws[1], atol=0.01)
+
+
+@given(st.floats(0.05, 20), st.floats(-5, 5))
+def test_the_bent_guide_is_straight_for_a_normal(sd, mean):
+    grid = mean + 8 * sd * np.linspace(-1, 1, 200)[None]
+    level, slope, bend, _ = skew._bend(skew._quantiles(grid, -0.5 * ((grid - mean) / sd) ** 2))
+    np.testing.assert_allclose([level, slope, bend], [[mean], [sd], [0]], atol=0.02 * sd)

@@ -3,7 +3,8 @@
 ADVI refines the search's mode under the model itself. It shrinks the prior's scales and is too
 sure of everything, so it gives no results. Two short chains, the scouts, go on from it with the
 exact likelihood. Their draws settle the split likelihood and the coordinates in which the user's
-chains then run. Up to there, nothing depends on the user's seed or number of starts.
+chains then run. Up to there, nothing depends on the user's seed or number of starts. Under the
+split likelihood theta is independent of the rest, so each start has a second chain for it.
 """
 
 from collections.abc import Sequence
@@ -47,7 +48,6 @@ class Starts:
         )
         own, of_shares = (seeds >> 1).reshape(-1, 2).T.tolist()
         self.chains = self._chains(own, draws)
-        # Under the split likelihood, theta is independent of the rest and has chains of its own.
         held = () if self._nuts else SHARES
         self._team = Team(self.chains, self._input(self._nuts), scouts.variances, held)
         self._team.pace = scouts.pace
@@ -113,12 +113,9 @@ class Starts:
     def _for_shares(self, seeds: Sequence[int], draws: Draws) -> Team:
         """Chains for theta alone. They run the same program, with next to no sound changes."""
         data, rest = self._problem.without_changes()
-        data |= {
-            name: x
-            for name, x in self._input(exact=False).items()
-            if name.startswith(("theta", "mode"))
-        }
-        chains = self._chains(seeds, draws, rest)
+        whole = self._input(exact=False)
+        data |= {name: whole[name] for name in whole if name.startswith(("theta", "mode"))}
+        chains = self._chains(seeds, draws, **rest)
         variances: Draws = {
             n: np.ones(np.shape(rest.get(n, x))) for n, x in self._variances.items()
         }
@@ -127,13 +124,11 @@ class Starts:
         team.adapt(team.lap(STAGE, SHARES_THIN), variances.keys() & SHARES)
         return team
 
-    def _chains(
-        self, seeds: Sequence[int], draws: Draws, fixed: Draws | None = None
-    ) -> list[Chain]:
+    def _chains(self, seeds: Sequence[int], draws: Draws, **fixed: Floats) -> list[Chain]:
         """Each starts from one of the draws."""
         states = ({n: draws[n][seed % len(draws[n])] for n in self._variances} for seed in seeds)
         return [
-            Chain(self._problem.program, state | (fixed or {}), seed, self._keep_as)
+            Chain(self._problem.program, state | fixed, seed, self._keep_as)
             for state, seed in zip(states, seeds, strict=True)
         ]
 

@@ -61,7 +61,7 @@ class Team:
             self.variances[name] = speed**2 * np.minimum(guess, sd) * sd
 
     def _sd(self, name: str, draws: Floats, guess: Floats | float) -> Floats:
-        """Over all laps so far. The metric lies halfway between its square and the guess's."""
+        """Over all laps so far. The metric is the geometric mean of this variance and the guess."""
         count, total = self._squares.get(name, (PRIOR_DRAWS, PRIOR_DRAWS * guess**2))
         new = draws.shape[0] * draws.shape[1]
         count, total = self._squares[name] = count + new, total + new * draws.var(axis=(0, 1))

@@ -59,9 +59,8 @@ def fit_prepared(
     with progress.step(f"Fitting {model}"):
         problem = Problem(train, settings)
         # Neither needs the draws, and the warm-up leaves cores idle.
-        aside = meanwhile(
-            lambda: (hierarchy(prepared.corpus, dataset), rank_loans(dataset, prepared.alignments))
-        )
+        nesting = meanwhile(lambda: hierarchy(prepared.corpus, dataset))
+        loans = meanwhile(lambda: rank_loans(dataset, prepared.alignments) if folder else None)
         run["search"] = problem.mode.reason
         posterior, table = infer(problem, folder and scratch_in(folder, "starts"))
     with progress.step("Summarising the draws"):
@@ -73,12 +72,12 @@ def fit_prepared(
         if holdout:
             heldout["log_lik"] = posterior.log_probability(test)
             run["heldout"] = _losses(heldout, posterior, train, test)
-        nesting, loans = aside.result()
-        result = Fit(dataset, posterior, table, heldout, run, folder, prepared.alignments, nesting)
+        result = Fit(
+            dataset, posterior, table, heldout, run, folder, prepared.alignments, nesting.result()
+        )
         if folder:
-            result = replace(
-                result, run=_save(Interpretation(result, loans), prepared, convergence, folder)
-            )
+            meaning = Interpretation(result, loans.result())
+            result = replace(result, run=_save(meaning, prepared, convergence, folder))
             shutil.rmtree(scratch_in(folder, "starts"), ignore_errors=True)
     return result
 

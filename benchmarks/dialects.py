@@ -35,13 +35,14 @@ def race(model):
         wanted, K = loss + TOLERANCE * baseline, fit.posterior.theta.shape[-1]
         given = model, K, wanted, PATIENCE * ours.seconds, trace_file
         peer = measure(sys.executable, __file__, "--peer", *given)
-        trace = json.loads(trace_file.read_text())
+        compiling, trace = json.loads(trace_file.read_text())
     seconds, last = trace[-1]
     best_at, best = min(trace, key=lambda point: point[1])
     print(f"{model}, K = {K}: soundshift {ours}, loss {loss / baseline:.4f} of the strong counts'")
     print(
         f"  NumPyro {'came that close in' if last <= wanted else 'was not that close after'} "
-        f"{seconds:.1f} s ({seconds / ours.seconds:.2f} times ours), with {peer.gigabytes:.2f} GB. "
+        f"{seconds:.1f} s ({seconds / ours.seconds:.2f} times ours), with {peer.gigabytes:.2f} GB, "
+        f"after {compiling:.1f} s of compiling. "
         f"Its best: {best / baseline:.4f} at {best_at:.1f} s",
         flush=True,
     )
@@ -56,6 +57,7 @@ def run_peer(model, K, wanted, limit, trace_file):
     train, test = held_out(dataset, holdout_mask(dataset, HOLDOUT, SEED))
     seconds, trace = time.perf_counter() - began, []
     peer = Variational(model, train, int(K), Settings.starts)
+    compiling = time.perf_counter() - began - seconds
     with ThreadPoolExecutor(Settings.starts) as threads:
         while not trace or (seconds < float(limit) and trace[-1][1] > float(wanted)):
             began = time.perf_counter()
@@ -63,7 +65,7 @@ def run_peer(model, K, wanted, limit, trace_file):
             seconds += time.perf_counter() - began
             loss = -peer.posterior().log_probability(test).sum() / len(test.tokens)
             trace.append((seconds, loss))
-    Path(trace_file).write_text(json.dumps(trace))
+    Path(trace_file).write_text(json.dumps([compiling, trace]))
 
 
 def main():

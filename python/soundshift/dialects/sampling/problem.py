@@ -67,8 +67,7 @@ class Problem:
         return {**data, "theta_guide": theta_guide(self.words), **self.settings.priors}, centres
 
     def without_changes(self) -> tuple[dict[str, Any], Draws]:
-        """The data of the least that the program takes, one token of one of two changes, and values
-        for all parameters but theta's."""
+        """The least data that the program takes, and values for all parameters but theta's."""
         one = self.dataset.with_words(np.arange(1))
         one = replace(
             one,

@@ -66,9 +66,10 @@ class FeatureKernel(Structure):
         contrasts, changes = self.contrasts, guide.basis.shape[0] // K
         sigma, each = np.sinh(scales["asinh_sigma"]), np.exp(-(scales["inv_rho"] ** 2) / 2)
         guess = np.hstack([np.log(scales["alpha"]), np.log1p(sigma**2), each])
-        factors, *nudged = map(self._factors, [guess, *guess + NUDGE * np.eye(len(guess))])
+        nudges = np.where(guess > 0.5, -NUDGE, NUDGE)  # A kernel must stay between 0 and 1.
+        factors, *nudged = map(self._factors, [guess, *guess + np.diag(nudges)])
         slopes = [
-            np.linalg.inv(factor) @ (moved - factor) / NUDGE
+            np.linalg.inv(factor) @ (moved - factor) / nudges[:, None, None]
             for factor, *moved in zip(factors, *nudged, strict=True)
         ]
         basis = for_each_component(membership(contrasts.change, changes), K)

@@ -18,7 +18,7 @@ from soundshift.dialects.terms.guide import Guide
 from soundshift.dialects.terms.structures import Structure, Values
 
 LEVELS = np.linspace(-2.25, 2.25, 7)  # The raw values whose logits are matched.
-ROUNDING = 0.5  # of the bend, as diagonal.stan has it
+ROUNDING = 0.5  # of the bend, as stan/functions/skew.stan has it
 CONTRAST_SD = 1.25  # In prior sds: between a contrast's alone, and given its context's others.
 _GRID = np.sinh(np.linspace(-8, 8, 65)) / np.sinh(8)  # Fine near the middle, and wide.
 

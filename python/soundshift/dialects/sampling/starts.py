@@ -49,8 +49,7 @@ class Starts:
         own, of_shares = (seeds >> 1).reshape(-1, 2).T.tolist()
         self.chains = self._chains(own, draws)
         held = () if self._nuts else SHARES
-        self._team = Team(self.chains, self._input(self._nuts), scouts.variances, held)
-        self._team.pace = scouts.pace
+        self._team = Team(self.chains, self._input(self._nuts), scouts.variances, held, scouts.pace)
         self._settle(self._team, centres)
         self._shares = None if self._nuts else self._for_shares(of_shares, draws)
 
@@ -113,7 +112,7 @@ class Starts:
     def _for_shares(self, seeds: Sequence[int], draws: Draws) -> Team:
         """Chains for theta alone. They run the same program, with next to no sound changes."""
         data, rest = self._problem.without_changes()
-        whole = self._input(exact=False)
+        whole = self._team.data
         data |= {name: whole[name] for name in whole if name.startswith(("theta", "mode"))}
         chains = self._chains(seeds, draws, **rest)
         variances: Draws = {

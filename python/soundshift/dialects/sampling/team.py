@@ -20,7 +20,7 @@ SCALES_SPEED = 2.1  # How much faster a lone scale can move, at no cost in accep
 class Team:
     """`variances` is the first metric, in the order in which the program declares its parameters.
 
-    Those named in `held` stay where they are.
+    Those named in `held` stay where they are. `pace` carries on from an earlier team.
     """
 
     def __init__(
@@ -29,10 +29,11 @@ class Team:
         data: dict[str, Any],
         variances: Draws,
         held: Collection[str] = (),
+        pace: Pace | None = None,
     ) -> None:
         self.chains, self.data, self.variances, self.held = chains, data, dict(variances), held
         self._squares: dict[str, tuple[int, Floats]] = {}
-        self.pace = Pace(sum(x.size for name, x in variances.items() if name not in held))
+        self.pace = pace or Pace(sum(x.size for name, x in variances.items() if name not in held))
 
     def lap(
         self, draws: int, thin: int = 1, nuts: bool = False, tick: Tick = lambda: None
